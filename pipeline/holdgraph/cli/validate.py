@@ -38,6 +38,9 @@ def command(
     ] = False,
     allow_infos: Annotated[bool, Option("--allow-info", "--allow-infos", help="Conform despite Info results.")] = False,
     allow_empty: Annotated[bool, Option("--allow-empty", help="Conform even if no shape has a focus node.")] = False,
+    lenient: Annotated[
+        bool, Option("--lenient", help="Skip faulty shapes and mend odd IRIs, naming each in the report.")
+    ] = False,
     abort: Annotated[bool, Option("--abort", help="Stop at the first result that breaks conformance.")] = False,
     focus: Annotated[list[str] | None, Option("--focus", metavar="IRI,...", help="Check only these nodes.")] = None,
     shape: Annotated[list[str] | None, Option("--shape", metavar="IRI,...", help="Use only these shapes.")] = None,
@@ -86,6 +89,7 @@ def command(
             shacl_graph_format=shapes_format,
             ont_graph_format=ontology_format,
             debug=verbose,
+            lenient=lenient,
             allow_empty=allow_empty,
             map_iri=mapped,
             engine=engine,

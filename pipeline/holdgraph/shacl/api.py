@@ -3,21 +3,24 @@
 import os
 import sys
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Literal, get_args
 
 from holdgraph.model.errors import InputError
 from holdgraph.model.text import listed, printable
 from holdgraph.shacl.compiling.compiler import compile_shapes
+from holdgraph.shacl.compiling.forgiving import compile_forgivingly
 from holdgraph.shacl.compiling.problems import w3c_file
 from holdgraph.shacl.compiling.shapes import INFO, WARNING, Shapes
 from holdgraph.shacl.engine import Engine, check_engine, collector_paused
 from holdgraph.shacl.loading.addresses import Addresses
+from holdgraph.shacl.loading.odd_terms import ADVICE, COMPLAINT, OddTerms
 from holdgraph.shacl.loading.parsing import GraphReader
 from holdgraph.shacl.loading.sources import Sources, as_list, follow_imports, read_all
 from holdgraph.shacl.rdf.graph import Graph, at_line
-from holdgraph.shacl.rdf.terms import sh
+from holdgraph.shacl.rdf.terms import STANDARD_PREFIXES, sh
 from holdgraph.shacl.results.report import ValidationReport, ValidationResult
-from holdgraph.shacl.validation import Validation
+from holdgraph.shacl.validation import Validation, named_iri
 
 __all__ = ["ValidationReport", "ValidationResult", "validate"]
 
@@ -46,15 +49,17 @@ def validate(
     ont_graph_format: str | None = None,
     js: bool = False,
     debug: bool = False,
+    lenient: bool = False,
     allow_empty: bool = False,
     map_iri: Mapping[str, str | os.PathLike[str]] | None = None,
     engine: Engine = "fast",
 ) -> ValidationReport:
-    """Validate data against shapes. The arguments are those of `pyshacl.validate`, apart from the last three.
+    """Validate data against shapes. The arguments are those of `pyshacl.validate`, apart from the last four.
 
     A graph is a path, RDF text, an open file, an rdflib graph, or a list of these. Without `shacl_graph` the shapes
     are in the data. Raises InputError for unreadable input and malformed shapes, and, unless `allow_empty`, if no
     shape has a focus node. `map_iri` points the address of a JSON-LD context or an import at a local file.
+    `lenient` carries on past faulty shapes and odd IRIs, and lists them in the report's `skipped`.
     """
     check_engine(engine)
     if js:
@@ -63,10 +68,17 @@ def validate(
         raise InputError(f'there is no inference "{inference}"; use {listed(get_args(Inference), "or")}')
     addresses = Addresses(map_iri or {})
     warnings: list[str] = []
+    odd_terms = OddTerms(lenient)
 
     def read(sources: Sources, syntax: str | None, role: str) -> GraphReader:
         reader = GraphReader(_BLANK_LABELS[role], addresses)
-        read_all(reader, sources, syntax, role)
+        reader.odd_terms = odd_terms
+        try:
+            read_all(reader, sources, syntax, role)
+        except InputError as error:
+            if lenient or ADVICE in str(error) or not COMPLAINT.search(str(error)):
+                raise
+            raise InputError(f"{error}; {ADVICE}") from None
         return reader
 
     try:
@@ -74,10 +86,12 @@ def validate(
         if shacl_graph is None or _same_sources(shacl_graph, data_graph):
             data = read(data_graph, data_graph_format or shacl_graph_format, "data graph").graph
             shape_reader = GraphReader("s", addresses, data.copy())
+            shape_reader.odd_terms = odd_terms
         else:
             shape_reader = read(shacl_graph, shacl_graph_format, "shapes graph")
         warnings += follow_imports(shape_reader, do_owl_imports)
-        shapes = compile_shapes(shape_reader.graph, advanced=advanced)
+        chosen = [named_iri(name, STANDARD_PREFIXES | shape_reader.graph.prefixes) for name in use_shapes or ()]
+        shapes, skipped = compile_forgivingly(shape_reader.graph, advanced=advanced, lenient=lenient, chosen=chosen)
         if meta_shacl:
             _check_against_shacl_shacl(shapes.graph)
         if sh("entailment") in shapes.graph.rows and inference in (None, "none"):
@@ -88,9 +102,14 @@ def validate(
         _expand(data, shapes, ontology.graph if ontology else None, inference, iterate_rules)
         allowed = {INFO, WARNING} if allow_warnings else {INFO} if allow_infos else set()
         validation = Validation(shapes, data, engine, advanced, use_shapes, focus_nodes)
+        skipped += odd_terms.skipped
         if not allow_empty:
-            validation.refuse_empty()
-        report = validation.report(allowed, abort_on_first, warnings)
+            try:
+                validation.refuse_empty()
+            except InputError as error:
+                raise InputError([*skipped, *error.faults]) from None
+        report = validation.report(allowed, abort_on_first, warnings + odd_terms.warnings)
+        report = replace(report, skipped=tuple(skipped))
     except RecursionError:
         raise InputError("the shapes or the data are nested too deeply to validate") from None
     for line in report.plan if debug else ():

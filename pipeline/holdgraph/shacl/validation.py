@@ -34,7 +34,7 @@ class Validation:
         self.shapes, self.data, self.engine = shapes, data, able_engine(engine, shapes)
         self.reasons = Reasons(shapes, STANDARD_PREFIXES | data.prefixes | shapes.graph.prefixes)
         roots = [self._shape(name) for name in use_shapes] if use_shapes else shapes.targeted()
-        self.chosen = {_term(name, shapes.graph.prefixes | data.prefixes) for name in focus_nodes or ()}
+        self.chosen = {named_iri(name, shapes.graph.prefixes | data.prefixes) for name in focus_nodes or ()}
         self.checker = start(self.engine, shapes, data, roots, advanced)
         self.focus: dict[Shape, Set[str]] = {}
         for shape in roots:
@@ -45,7 +45,7 @@ class Validation:
                 self.focus[shape] = nodes & self.chosen if self.chosen else nodes
 
     def _shape(self, name: str) -> Shape:
-        node = _term(name, self.reasons.prefixes)
+        node = named_iri(name, self.reasons.prefixes)
         if node not in self.shapes.by_node:
             raise InputError(f"{self.shapes.graph.name()}: there is no shape {name}")
         return self.shapes.by_node[node]
@@ -132,7 +132,7 @@ class Validation:
                 yield f"{name}, the query at {sparql.place}: {where}"
 
 
-def _term(name: str, prefixes: Mapping[str, str]) -> str:
+def named_iri(name: str, prefixes: Mapping[str, str]) -> str:
     address = str(name).strip().removeprefix("<").removesuffix(">")
     prefix, _, local = address.partition(":")
     try:

@@ -51,13 +51,19 @@ _TARGETS = {"targetNode": "a term", "targetClass": "a class", "targetSubjectsOf"
 
 def compile_shapes(graph: Graph, *, advanced: bool = False) -> Shapes:
     """Raises InputError with every fault that was found."""
+    shapes, problems = compile_with_problems(graph, advanced)
+    if problems.faults:
+        raise InputError(dict.fromkeys(fault.text for fault in problems.faults))
+    return shapes
+
+
+def compile_with_problems(graph: Graph, advanced: bool) -> tuple[Shapes, ShapeProblems]:
+    """The shapes must not be run if there are faults."""
     compiler = _ShapeCompiler(graph, advanced)
     check_terms(compiler.problems)
     compiler.read()
-    if compiler.problems.faults:
-        raise InputError(dict.fromkeys(compiler.problems.faults))
     compiler.shapes.warnings += dict.fromkeys(compiler.problems.warnings)
-    return compiler.shapes
+    return compiler.shapes, compiler.problems
 
 
 class _ShapeCompiler:
@@ -108,7 +114,7 @@ class _ShapeCompiler:
     def of_kind(self, values: list[str], node: str, name: str, kind: str) -> list[str]:
         for value in values:
             if not _KINDS[kind](value):
-                self.problems.fault(node, sh(name), f"sh:{name} needs {kind}, not {self.problems.short(value)}")
+                self.problems.fault(node, sh(name), f"sh:{name} needs {kind}, not {self.problems.short(value)}", value)
                 return []
         return values
 

@@ -4,6 +4,7 @@ import re
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
+from typing import NamedTuple
 
 from holdgraph.shacl.rdf.graph import Graph, at_line
 from holdgraph.shacl.rdf.terms import SH, STANDARD_PREFIXES, compact, is_blank
@@ -31,12 +32,27 @@ def _vocabulary() -> frozenset[str]:
     return frozenset(defined) | _EXPRESSION_TERMS
 
 
+class Fault(NamedTuple):
+    """`predicate` and `value` say which statements about the nodes are at fault, as far as that is known."""
+
+    text: str
+    nodes: tuple[str, ...]
+    predicate: str | None = None
+    value: str | None = None
+    is_ignored_by_shacl: bool = False  # an unknown word, which does no harm where it stands
+    may_hide_a_target: bool = False  # then a shape that seems unused may be meant to be used
+
+
+def followed_by(fault: str, more: str) -> str:
+    return f"{fault} ({more})" if fault.endswith("?") else f"{fault}; {more}"
+
+
 class ShapeProblems:
     """What is wrong with a shapes graph, each with its place."""
 
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
-        self.faults: list[str] = []
+        self.faults: list[Fault] = []
         self.warnings: list[str] = []
 
     def short(self, term: str) -> str:
@@ -51,8 +67,8 @@ class ShapeProblems:
         document, line = self.graph.place(row)
         return at_line(document.name if document else "shapes", line)
 
-    def fault(self, node: str, predicate: str | None, message: str) -> None:
-        self.faults.append(f"{self.place(node, predicate)}: {message}")
+    def fault(self, node: str, predicate: str | None, message: str, value: str | None = None) -> None:
+        self.faults.append(Fault(f"{self.place(node, predicate)}: {message}", (node,), predicate, value))
 
     def warn(self, node: str, predicate: str | None, message: str) -> None:
         self.warnings.append(f"{self.place(node, predicate)}: {message}")
@@ -64,20 +80,26 @@ def check_terms(problems: ShapeProblems) -> None:
         found = _LOOKALIKE.fullmatch(term)
         if not found or (term.startswith(SH, 1) and found[1] in _vocabulary()):
             continue
-        place = problems.place_of_row(graph.rows[term][0] if term in graph.rows else graph.objects.index(term))
-        if not term.startswith(SH, 1):
-            problems.faults.append(f"{place}: {term} is not in SHACL's namespace, which is <{SH}>")
-        elif found[1] in _EARLIER_DRAFTS:
-            problems.warnings.append(f"{place}: sh:{found[1]} is from an earlier draft of SHACL and has no effect")
+        rows = graph.rows.get(term) or [row for row, value in enumerate(graph.objects) if value == term]
+        name, place = found[1], problems.place_of_row(rows[0])
+        if term.startswith(SH, 1) and name in _EARLIER_DRAFTS:
+            problems.warnings.append(f"{place}: sh:{name} is from an earlier draft of SHACL and has no effect")
+            continue
+        meant = _meant(name)
+        if term.startswith(SH, 1):
+            message = f"sh:{name} is not a SHACL term" + (f"; did you mean sh:{meant}?" if meant else "")
         else:
-            problems.faults.append(f"{place}: sh:{found[1]} is not a SHACL term{_suggestion(found[1])}")
+            message = f"{term} is not in SHACL's namespace, which is <{SH}>"
+        nodes = tuple(dict.fromkeys(graph.subjects[row] for row in rows))
+        hides = not meant or "target" in (name + meant).lower() or meant.endswith("Shape")
+        problems.faults.append(Fault(f"{place}: {message}", nodes, is_ignored_by_shacl=True, may_hide_a_target=hides))
 
 
-def _suggestion(name: str) -> str:
+def _meant(name: str) -> str:
     from difflib import get_close_matches
 
     # A property and a class may differ only in case: prefer the one that starts as the misspelling does.
     known = sorted(_vocabulary(), key=lambda each: (each[0].isupper() == name[0].isupper(), each))
     by_lower_case = {each.lower(): each for each in known}
     close = get_close_matches(name.lower(), by_lower_case, n=1)
-    return f"; did you mean sh:{by_lower_case[close[0]]}?" if close else ""
+    return by_lower_case[close[0]] if close else ""

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Set
 from functools import cache, cached_property
 from itertools import product
 from typing import NamedTuple
+from urllib.parse import urljoin
 
 import pyoxigraph as ox
 
@@ -101,7 +102,7 @@ class QueryCompiler:
             elif THIS not in query.variables:
                 raise QueryError("a SPARQL target must select ?this")
         except QueryError as error:
-            self.problems.faults.append(f"{place}: {error}")
+            self.problems.fault(node, sh(form), str(error))
             return None
         plan = planning.plan(query) if shape else Plan("once", "a target has no pre-bound variable")
         return ShapeQuery(node, place, query, plan, planning.reads(query, prebound), bindings)
@@ -177,9 +178,16 @@ class QueryCompiler:
             for node in self.graph.values(owner, sh("declare")):
                 prefix, namespace = (self.graph.values(node, sh(part)) for part in ("prefix", "namespace"))
                 if len(prefix) == len(namespace) == 1:
-                    yield text_of(prefix[0]), text_of(namespace[0])
+                    yield text_of(prefix[0]), self.absolute(text_of(namespace[0]), node)
                 else:
                     self.problems.fault(owner, sh("declare"), "sh:declare needs one sh:prefix and one sh:namespace")
+
+    def absolute(self, namespace: str, declaration: str) -> str:
+        """A relative namespace is resolved as the shapes file's own relative IRIs are."""
+        if ":" in namespace.partition("/")[0]:
+            return namespace
+        document, _ = self.graph.place(self.graph.first_rows({declaration}).get(declaration))
+        return urljoin(document.base if document else "", namespace) + "#" * namespace.endswith("#")
 
 
 def _check(text: str, prefixes: dict[str, str]) -> None:

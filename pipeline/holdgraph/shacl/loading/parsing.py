@@ -19,6 +19,7 @@ import pyoxigraph as ox
 
 from holdgraph.model.errors import InputError
 from holdgraph.shacl.loading.addresses import Addresses
+from holdgraph.shacl.loading.odd_terms import OddTerms
 from holdgraph.shacl.rdf.graph import Document, Graph, at_line
 from holdgraph.shacl.rdf.terms import STRING
 
@@ -80,6 +81,7 @@ class GraphReader:
     def __init__(self, label: str = "b", addresses: Addresses | None = None, graph: Graph | None = None) -> None:
         self.graph = Graph() if graph is None else graph
         self.label, self.addresses = label, addresses or Addresses({})
+        self.odd_terms: OddTerms | None = None  # without it, Oxigraph alone judges IRIs
         self._earlier_blanks = 0
         self._blanks: dict[str, str] = {}
 
@@ -99,13 +101,13 @@ class GraphReader:
     def _read(self, source: IO[bytes], name: str, stated: str | None, base: str) -> None:
         self._earlier_blanks += len(self._blanks)
         self._blanks = {}
-        document, hashing = Document(name, len(self.graph)), _Hashing(source)
+        document, hashing = Document(name, len(self.graph), base=base), _Hashing(source)
         self.graph.documents.append(document)
         with _blamed_on(name):
             stream = _decoded(io.BufferedReader(hashing, _BLOCK_BYTES))
             syntax = _syntax_of(stated, name, stream.peek(_BLOCK_BYTES))
             if syntax == ox.RdfFormat.N_TRIPLES:
-                self._read_ntriples(stream, document)
+                self._read_ntriples(stream, base, document)
             elif syntax == ox.RdfFormat.JSON_LD:
                 content = self.addresses.with_contexts(stream.read(), name, base)
                 self._with_oxigraph(io.BytesIO(content), syntax, base, None)
@@ -113,7 +115,7 @@ class GraphReader:
                 self._with_oxigraph(stream, syntax, base, None if syntax == ox.RdfFormat.RDF_XML else document)
         document.sha256 = hashing.digest.hexdigest()
 
-    def _read_ntriples(self, stream: IO[bytes], document: Document) -> None:
+    def _read_ntriples(self, stream: IO[bytes], base: str, document: Document) -> None:
         while block := stream.read(_BLOCK_BYTES) + stream.readline():
             first = len(self.graph)
             if self._add_canonical(block):
@@ -121,7 +123,7 @@ class GraphReader:
                 continue
             self.graph.truncate(first)
             with _blamed_on(document.name, len(document.line_starts)):
-                self._with_oxigraph(io.BytesIO(block), ox.RdfFormat.N_TRIPLES, None, document)
+                self._with_oxigraph(io.BytesIO(block), ox.RdfFormat.N_TRIPLES, base, document)
 
     def _add_canonical(self, block: bytes) -> bool:
         """Most N-Triples are canonical already. Then splitting lines and checking each distinct term is enough."""
@@ -144,14 +146,15 @@ class GraphReader:
         self._note_terms(first, listed)
         return True
 
-    def _with_oxigraph(
-        self, stream: IO[bytes], syntax: ox.RdfFormat, base: str | None, document: Document | None
-    ) -> None:
+    def _with_oxigraph(self, stream: IO[bytes], syntax: ox.RdfFormat, base: str, document: Document | None) -> None:
         graph = self.graph
         feed = _LineByLine(stream, document.line_starts if document else array("I"), len(graph))
-        parser = ox.parse(cast(IO[bytes], feed) if document else stream, syntax, base_iri=base)
+        odd = self.odd_terms if self.odd_terms and self.odd_terms.judges(syntax) else None
+        parser = ox.parse(cast(IO[bytes], feed) if document else stream, syntax, base_iri=base, lenient=bool(odd))
+        name = graph.documents[-1].name
+        parsed = odd.sound(parser, syntax, base, lambda: at_line(name, len(feed.line_starts))) if odd else parser
         quads = syntax.supports_datasets or syntax == ox.RdfFormat.N3
-        items: Iterator[Any] = parser if quads else map(str, parser)
+        items: Iterator[Any] = parsed if quads else map(str, parsed)
         while True:
             # The list grows while the parser reads, which is how the feed counts statements.
             feed.statements.extend(islice(items, _BLOCK_STATEMENTS))

@@ -89,6 +89,7 @@ class Document:
     first_row: int
     sha256: str | None = None
     derived: bool = False  # by inference or rules, or taken from an ontology
+    base: str = ""  # against which its relative IRIs are resolved
     # For each line, how many rows the graph had when that line began. Empty where lines are unknown.
     line_starts: "array[int]" = field(default_factory=lambda: array("I"))
 
@@ -147,6 +148,13 @@ class Graph:
             del rows[bisect_right(rows, length - 1) :]
             if not rows:
                 del self.rows[predicate]
+
+    def remove(self, node: str, predicate: str, value: str | None = None) -> None:
+        """Take out what is said of the node with this predicate, or only this value. Rows keep their numbers."""
+        self._forget()
+        rows, subjects, objects = self.rows.pop(predicate, ()), self.subjects, self.objects
+        if kept := [row for row in rows if subjects[row] != node or value not in (None, objects[row])]:
+            self.rows[predicate] = array("I", kept)
 
     def _forget(self) -> None:
         self._links, self._instances, self._members = {}, {}, None

@@ -53,6 +53,8 @@ def _around(report: ValidationReport, results: list[str]) -> str:
     lines = ["Validation Report", f"Conforms: {report.conforms}"]
     if report.results:
         lines += [f"Results ({len(report.results)}):", *results]
+    if report.skipped:
+        lines += [f"Skipped ({len(report.skipped)}):", *(f"  {each}" for each in report.skipped)]
     lines.append("Checked:")
     idle = sum(not nodes for nodes in report.checked.values())
     shown = {shape: nodes for shape, nodes in report.checked.items() if nodes or idle <= _IDLE_LISTED}
@@ -92,6 +94,7 @@ def _as_json(report: ValidationReport) -> str:
         "files": [{"file": name, "sha256": sha256} for name, sha256 in report.files.items()],
         "checked": [{"shape": shape, "nodes": nodes} for shape, nodes in report.checked.items()],
         "warnings": report.warnings,
+        "skipped": report.skipped,
         "results": [result._asdict() for result in report.results],
     }
     return json.dumps(document) + "\n"
@@ -103,6 +106,9 @@ def _as_csv(report: ValidationReport) -> str:
     writer.writerow(ValidationResult._fields)
     for result in report.results:
         writer.writerow("" if cell is None else inert_cell(printable(str(cell))) for cell in result)
+    for each in report.skipped:
+        cells = {"severity": "Skipped", "reason": inert_cell(printable(each))}
+        writer.writerow(cells.get(name, "") for name in ValidationResult._fields)
     return written.getvalue()
 
 

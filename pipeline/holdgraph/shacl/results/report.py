@@ -54,6 +54,7 @@ class ValidationReport:
     plan: tuple[str, ...] = field(repr=False)  # where each constraint ran, and why
     _origins: tuple[Origin, ...] = field(repr=False, compare=False)
     _reasons: Reasons = field(repr=False, compare=False)
+    skipped: tuple[str, ...] = ()  # each fault that `lenient` passed, and what was done about it
 
     def serialize(self, format: Format = "human") -> str:
         from holdgraph.shacl.results.formats import render

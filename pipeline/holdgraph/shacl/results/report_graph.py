@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from holdgraph.model.text import printable
 from holdgraph.shacl.rdf.graph import Graph
 from holdgraph.shacl.rdf.paths import SHACL_OPERATORS, PropertyPath
 from holdgraph.shacl.rdf.terms import FIRST, NIL, REST, TYPE, XSD, Statement, is_blank, literal, sh
@@ -18,6 +19,7 @@ def triples(report: ValidationReport) -> Iterator[Statement]:
     yield _REPORT, sh("conforms"), literal(str(report.conforms).lower(), f"<{XSD}boolean>")
     yield from ((_REPORT, sh("result"), f"_:result{number}") for number in range(len(report.results)))
     yield from ((_REPORT, _ours("checked"), f"_:checked{number}") for number in range(len(report.checked)))
+    yield from ((_REPORT, _ours("skipped"), literal(printable(each))) for each in report.skipped)
     for number, (shape, nodes) in enumerate(report.checked.items()):
         yield f"_:checked{number}", _ours("shape"), shape
         yield f"_:checked{number}", _ours("nodes"), literal(str(nodes), _INTEGER)
