@@ -127,15 +127,7 @@ class Capsules(Section):
         all_labels: bool = False,
     ) -> tuple[int, int]:
         """How many holds' wording `export` would send, and how many of those bind none of the capsule's records."""
-        request = ExtractRequest(
-            run=run,
-            batch=batch,
-            records=several(records),
-            everything=all,
-            whole_sources=False,
-            withhold_holds=False,
-            contact="",
-        )
+        request = ExtractRequest(run=run, batch=batch, records=several(records), everything=all)
         extract = self._cut(request, labels, all_labels)
         return extract.holds, extract.holds_not_binding
 

@@ -19,9 +19,9 @@ class ExtractRequest:
     batch: str | int | None
     records: Sequence[str]
     everything: bool
-    whole_sources: bool
-    withhold_holds: bool
-    contact: str
+    whole_sources: bool = False
+    withhold_holds: bool = False
+    contact: str = ""
 
     @property
     def scope(self) -> Scope:
