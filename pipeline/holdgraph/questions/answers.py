@@ -180,6 +180,13 @@ def _categories(simulator: Simulator, words: str, options: Sequence[str]) -> lis
     return list(dict.fromkeys(vocabulary.term("category", name.strip()).label for name in names))
 
 
+def lead_in(question: OpenQuestion) -> str:
+    """The words that introduce an answer's reading."""
+    if question.item:
+        return f"Item {question.name} reads:"
+    return {"hold": f"{question.name} covers:", "trigger": f'Under "{question.name}":'}.get(question.kind, "Settled:")
+
+
 def how_to_set(question: OpenQuestion) -> str:
     start = f"holdgraph claims set {question.id}"
     return {

@@ -15,8 +15,7 @@ from holdgraph.model.text import counted
 from holdgraph.questions import answers, doubt_answers, reviews, rulings, trials
 from holdgraph.questions.decisions import Decisions
 from holdgraph.questions.hold_work import hold_work
-from holdgraph.questions.office_answers import office_answer
-from holdgraph.questions.open_questions import NO_CLAIM, OpenQuestion, OpenQuestions, holds_named
+from holdgraph.questions.open_questions import NO_CLAIM, OpenQuestions, holds_named
 from holdgraph.questions.queue_types import (
     Candidate,
     DecisionInfo,
@@ -33,6 +32,7 @@ from holdgraph.questions.ruling_trial import try_ruling
 from holdgraph.questions.selecting import Selection
 from holdgraph.questions.simulator import Answer, Simulator
 from holdgraph.questions.wording import Questions, waiting_record
+from holdgraph.questions.written_answers import written_answer
 from holdgraph.workspace.arguments import File, Labels, Target, Words, several
 from holdgraph.workspace.outputs import opened
 from holdgraph.workspace.section import Section
@@ -128,7 +128,7 @@ class Claims(Section):
         if as_read:
             if not (unchanged := answers.as_read(found)):
                 raise InputError(f'{found.id}, about "{found.name}", has no machine reading that waits to be confirmed')
-            return self._answer(seen, _lead(found), unchanged, by, reason, dry_run)
+            return self._answer(seen, answers.lead_in(found), unchanged, by, reason, dry_run)
         if found.kind == "review" and found.proposal and not only_certain:
             effect, moves = reviews.tried(seen, found.proposal)
             words = builtins.list(reviews.in_words(seen.state, found.proposal))
@@ -144,7 +144,7 @@ class Claims(Section):
             how = Remedy("answer-question", answers.how_to_set(found))
             ruling = compose("; or ", Remedy("rule-on-records")) if found.kind == "hold" else ""
             raise InputError(compose(f'{found.id}, about "{found.name}", has {what}: ', how, ruling))
-        return self._answer(seen, _lead(found), worded, by, reason, dry_run)
+        return self._answer(seen, answers.lead_in(found), worded, by, reason, dry_run)
 
     def set(
         self,
@@ -191,45 +191,10 @@ class Claims(Section):
         )
         simulator = self._simulator(labels)
         part = doubt_answers.Portion(several(containing), None if records is None else several(records))
-        if trigger is not None:
-            if reading or any(limits) or part:
-                raise InputError(
-                    compose(
-                        option("trigger"), " keeps the rest of the rule as it is: give no reading or limits with it"
-                    )
-                )
-            asked = OpenQuestions(simulator)
-            found = asked.find(question, proposals=False, kinds=("trigger", "item"))
-            outcome = self._answer(simulator, _lead(found), answers.trigger_answer(found, trigger), by, reason, dry_run)
-            if not any(each.awaited for each in asked.waiting if each.subject == found.subject):
-                outcome.notes.append("None of its records waits for an event that the closed date could stand for.")
-            return outcome
-        if not any(limits) and not part and (joined := office_answer(simulator, question, reading)):
-            return self._answer(simulator, "Settled:", joined, by, reason, dry_run)
-        if not any(limits) and not part and (fiscal := doubt_answers.fiscal_years(simulator, question, reading)):
-            return self._answer(simulator, "Settled:", fiscal, by, reason, dry_run)
-        found = OpenQuestions(simulator).find(question, proposals=False, kinds=doubt_answers.kinds_answered_by(reading))
-        if found.topic and not any(limits):
-            said, worded = doubt_answers.setting(simulator, found, reading, part)
-            return self._answer(simulator, said, worded, by, reason, dry_run)
-        if part:
-            raise InputError(
-                compose(
-                    f"{found.id} has only one wording: ",
-                    option("containing"),
-                    " and ",
-                    option("record"),
-                    " do not apply to it",
-                )
-            )
-        return self._answer(
-            simulator,
-            _lead(found),
-            answers.setting(simulator, found, reading, limits, override=override),
-            by,
-            reason,
-            dry_run,
-        )
+        written = written_answer(simulator, question, reading, limits, part, trigger=trigger, override=override)
+        outcome = self._answer(simulator, written.lead_in, written.worded, by, reason, dry_run)
+        outcome.notes.extend(written.notes)
+        return outcome
 
     def dismiss(self, question: str, *, by: str, reason: str, labels: Labels = None) -> Outcome:
         """Take a question or a proposal off the queue. Its records stay as they are."""
@@ -410,9 +375,3 @@ class Claims(Section):
 
 def _recorded(simulator: Simulator, answer: Answer, by: str, reason: str) -> int:
     return record_decision(simulator.state, answer.decision, by=by, reason=reason, records=answer.records).seq
-
-
-def _lead(found: OpenQuestion) -> str:
-    if found.item:
-        return f"Item {found.name} reads:"
-    return {"hold": f"{found.name} covers:", "trigger": f'Under "{found.name}":'}.get(found.kind, "Settled:")
