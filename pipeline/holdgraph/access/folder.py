@@ -16,6 +16,7 @@ from holdgraph.ledger.store import FILE_NAME, Ledger
 from holdgraph.model.errors import WorkspaceError
 from holdgraph.model.settings import SETTINGS_FILE, Settings, load_settings
 from holdgraph.model.text import listed
+from holdgraph.runtime.sharing import make_folder
 
 
 def locate(path: str | os.PathLike[str] | None) -> Path:
@@ -70,7 +71,7 @@ class Folder:
             if not create and not self.exists:
                 return Ledger(None)
             try:
-                self.path.mkdir(parents=True, exist_ok=True)
+                make_folder(self.path)
             except OSError as error:
                 raise WorkspaceError(f"{self.path}: cannot be created ({error.strerror})") from None
             self._ledger = Ledger(self.path / FILE_NAME, self._tell)

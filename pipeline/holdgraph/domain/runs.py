@@ -36,7 +36,7 @@ class StoredRuns:
     def places(self, run: Run, keys: Iterable[str]) -> Iterator[tuple[str, int]]:
         """The position of each of these records among the run's verdicts."""
         query = "SELECT key, position FROM verdict_index WHERE run = ? AND key IN (SELECT value FROM json_each(?))"
-        return self._ledger.db.execute(query, (run.placed_as or run.number, json.dumps(list(keys))))
+        return iter(self._ledger.db.execute(query, (run.placed_as or run.number, json.dumps(list(keys)))).fetchall())
 
     def history(self, key: str) -> Iterator[tuple[Run, Verdict]]:
         """Each verdict on one record, newest first."""

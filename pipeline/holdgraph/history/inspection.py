@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Literal
 
 from holdgraph.access.folder import Folder
-from holdgraph.ledger.store import FILE_NAME, WRITER_WAIT_SECONDS
+from holdgraph.ledger.connection import Connection, connect
+from holdgraph.ledger.store import FILE_NAME
 from holdgraph.model.errors import WorkspaceError
 
 FaultKind = Literal["file", "entry", "head", "blob", "source", "text", "quote", "index", "pointer"]
@@ -29,10 +30,9 @@ def ledger_file(folder: Folder) -> Path:
 
 
 @contextmanager
-def connected(path: Path) -> Iterator[sqlite3.Connection]:
+def connected(path: Path) -> Iterator[Connection]:
     """Unlike `Ledger`, this creates nothing and opens any format."""
-    address = f"{path.absolute().as_uri()}?mode=rw"
-    with closing(sqlite3.connect(address, uri=True, timeout=WRITER_WAIT_SECONDS, isolation_level=None)) as db:
+    with closing(connect(path)) as db:
         db.text_factory = lambda data: data.decode(errors="replace")
         yield db
 

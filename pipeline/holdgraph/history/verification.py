@@ -17,6 +17,7 @@ from holdgraph.history.bindings import Bindings
 from holdgraph.history.inspection import FaultKind, LedgerFault, connected, ledger_file, newer_format, stored_format
 from holdgraph.ledger import store
 from holdgraph.ledger.blocks import BLOCK, ClaimBlock, VerdictBlock
+from holdgraph.ledger.connection import obstacle
 from holdgraph.ledger.contents import index_row, quote_chunks
 from holdgraph.ledger.presence import loss, was_used
 from holdgraph.ledger.store import GENESIS, Ledger, entry_hash
@@ -60,7 +61,8 @@ def verify(folder: Folder, *, expect_head: str | None = None) -> Verification:
     try:
         with connected(path) as db:
             db.execute("PRAGMA query_only = ON")
-            db.execute("BEGIN")  # one snapshot, whatever a writer does meanwhile
+            db.execute("PRAGMA temp_store = MEMORY")  # the disk may be full
+            db.execute("BEGIN")  # one snapshot: a writer waits to commit
             found.format = stored_format(db)
             if found.format > store.FORMAT:
                 raise newer_format(path, found.format, store.FORMAT)
@@ -69,7 +71,11 @@ def verify(folder: Folder, *, expect_head: str | None = None) -> Verification:
             _Verifier(db, found).run(expected)
             if used and not found.entries:
                 _note(found, LedgerFault("file", path.name, "has lost all its entries"))
+            if db.outdated:
+                return verify(folder, expect_head=expect_head)
     except sqlite3.Error as error:
+        if cause := obstacle(error):
+            raise WorkspaceError(f"{path} could not be checked: {cause}") from None
         _note(found, LedgerFault("file", path.name, f"cannot be read ({error})"))
     return found
 
@@ -106,6 +112,8 @@ class _Verifier:
             try:
                 part()
             except sqlite3.Error as error:
+                if obstacle(error):
+                    raise
                 self._all_read = False
                 self._fault("file", store.FILE_NAME, f"cannot be read to its end ({error})")
         if expected and GENESIS.startswith(expected):

@@ -98,8 +98,12 @@ class Contents:
         return (row for row in self.indexed_with_strays(version) if not Stray.filed_as(row[1]))
 
     def indexed_with_strays(self, version: int) -> Iterator[IndexRow]:
-        query = "SELECT position, key, parent FROM claim_index WHERE version = ? ORDER BY position"
-        return self.ledger.db.execute(query, (version,))
+        """Some at a time, since no command can commit while a statement is half read."""
+        query = "SELECT position, key, parent FROM claim_index WHERE version = ? AND position > ? ORDER BY 1 LIMIT 5000"
+        last = -1
+        while rows := self.ledger.db.execute(query, (version, last)).fetchall():
+            yield from rows
+            last = rows[-1][0]
 
     def mentions(self, key: str) -> list[tuple[ClaimRef, str | None]]:
         """Every row and event with this key, in any version, each with the container that it names."""

@@ -4,7 +4,6 @@ import json
 import os
 import secrets
 import sqlite3
-import time
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
@@ -12,17 +11,17 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from holdgraph.ledger.connection import Connection, connect, is_damage, leave_wal_mode, obstacle
 from holdgraph.ledger.presence import loss, mark_used, was_used
 from holdgraph.model.digest import canonical, sha256
 from holdgraph.model.errors import HoldgraphError, WorkspaceError
 from holdgraph.model.remedies import Remedy, compose
+from holdgraph.runtime.sharing import share
 
 FORMAT = 2
 OLDEST_READABLE = 1  # from this format on, a ledger can be read as it is, though not written
 FILE_NAME = "ledger.sqlite"
 GENESIS = "0" * 64
-WRITER_WAIT_SECONDS = 600
-_BUSY_SECONDS = 1
 
 # The two index tables hold nothing of their own: each row can be worked out again from the blobs.
 _SCHEMA = (
@@ -89,7 +88,7 @@ def _create(path: Path) -> None:
     try:
         with closing(sqlite3.connect(partial, isolation_level=None)) as db:
             _make_tables(db)
-            db.execute("PRAGMA journal_mode = WAL")
+        share(partial)
         try:
             os.link(partial, path)  # unlike a rename, this fails if another command got here first
         except OSError:
@@ -102,7 +101,7 @@ def _create(path: Path) -> None:
 
 
 class Ledger:
-    """Nothing is ever changed or removed, so whoever reads up to one entry needs no lock beside a writer."""
+    """Nothing is ever changed or removed, so whoever reads up to one entry is not disturbed by a writer."""
 
     def __init__(self, path: Path | None, tell: Callable[[str], None] = lambda _: None) -> None:
         """Open or create the file; `None` is an empty ledger in memory."""
@@ -113,14 +112,18 @@ class Ledger:
         with self._plain_errors():
             if path and not path.exists():
                 _create(path)
-            self.db = sqlite3.connect(
-                path or ":memory:", timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
-            )
+            self._db = connect(path, tell)
             try:
                 self._open()
             except BaseException:
-                self.db.close()
+                self._db.close()
                 raise
+
+    @property
+    def db(self) -> Connection:
+        if self._db.outdated:
+            self._db = connect(self.path, self._tell)
+        return self._db
 
     def _open(self) -> None:
         if self.path is None:
@@ -131,13 +134,11 @@ class Ledger:
             raise _damaged(self.path, "has been emptied, or is not a ledger")
         if not OLDEST_READABLE <= found <= FORMAT:
             raise self._other_format(found)
-        self.db.execute("PRAGMA synchronous = FULL")
-        self.db.execute("PRAGMA cache_size = -65536")
         if used and not self.head()[0]:
             raise _damaged(self.path, "has lost all its entries")
 
     def _format(self) -> int:
-        return int(self._patiently("PRAGMA user_version").fetchone()[0])
+        return int(self.db.execute("PRAGMA user_version").fetchone()[0])
 
     def _other_format(self, found: int) -> WorkspaceError:
         mend = "upgrade Holdgraph" if found > FORMAT else compose(Remedy("migrate"))
@@ -152,30 +153,23 @@ class Ledger:
         if self.path and found != FORMAT:
             raise self._other_format(found)
 
-    def _patiently(self, statement: str) -> sqlite3.Cursor:
-        """Waits for another writer here and not inside SQLite, where Ctrl-C would not be heard."""
-        deadline, told = time.monotonic() + WRITER_WAIT_SECONDS, False
-        while True:
+    def _use_rollback_journal(self) -> None:
+        if self.path and self.db.in_wal_mode:
+            self.require_present_format()
+            self._db.close()
             try:
-                return self.db.execute(statement)
-            except sqlite3.OperationalError as error:
-                if "locked" not in str(error) or time.monotonic() > deadline:
-                    raise
-            if not told:
-                self._tell("Waiting for another command that is writing to this workspace")
-                told = True
-            time.sleep(0.05)
+                leave_wal_mode(self.path)
+            finally:
+                self._db = connect(self.path, self._tell)
 
     @contextmanager
     def _plain_errors(self) -> Iterator[None]:
         try:
             yield
         except sqlite3.Error as error:
-            if self.path and getattr(error, "sqlite_errorcode", 0) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            if self.path and is_damage(error):
                 raise _damaged(self.path, f"cannot be read ({error})") from None
-            busy = "locked" in str(error)
-            cause = "another command is writing to it; try again when that has finished" if busy else error
-            raise WorkspaceError(f"{self.path}: {cause}; nothing was recorded") from None
+            raise WorkspaceError(f"{self.path}: {obstacle(error) or error}; nothing was recorded") from None
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -184,7 +178,8 @@ class Ledger:
             yield
             return
         with self._plain_errors():
-            self._patiently("BEGIN IMMEDIATE")
+            self._use_rollback_journal()
+            self.db.execute("BEGIN IMMEDIATE")
             self._command = 0
             try:
                 self.require_present_format()
@@ -256,4 +251,4 @@ class Ledger:
             self.db.backup(copy)
 
     def close(self) -> None:
-        self.db.close()
+        self._db.close()

@@ -1,6 +1,5 @@
 """An imported capsule as a SPARQL store of its own, whose graphs have the names that the named queries expect."""
 
-import shutil
 from collections.abc import Callable, Iterable
 from itertools import chain
 from pathlib import Path
@@ -29,7 +28,7 @@ def only_thing_to_ask(folder: Folder, labels: Iterable[str] | None, tell: Callab
 def capsule_index(index: Path, view: ReaderView, capsule: Import, *, rebuild: bool) -> Path:
     store = index / f"capsule-{digest(capsule.graphs, vocabulary.our_files())}"
     if rebuild:
-        shutil.rmtree(store, ignore_errors=True)
+        stores.drop(store)
     if stores.contents_of(store) is None:
         graphs = (in_graph(lines, name) for name, lines in own_graphs(view, capsule))
         with stores.building(store, {}) as opened:

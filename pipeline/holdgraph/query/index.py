@@ -37,7 +37,7 @@ class Index:
         self._view, self._pieces, self._tell, self._audience = view, Pieces(self._path), tell, audience
 
     def drop(self) -> None:
-        shutil.rmtree(self._path, ignore_errors=True)
+        stores.drop(self._path)
 
     def store_for(self, touched: Touched) -> Path:
         """One that is up to date in all that the query touches."""
@@ -96,7 +96,7 @@ class Index:
         return self._named(contents)
 
     def _changed(self, base: Path, before: Contents, after: Contents) -> Path | None:
-        """None if too much has changed."""
+        """None if too much has changed, or the store cannot be copied."""
         old, new = _by_term(before), _by_term(after)
         removed: list[str] = []
         added: list[str] = []
@@ -117,12 +117,14 @@ class Index:
                 removed += lines.difference(self._pieces.lines(old[term] - gone))  # two parts may say the same
             if len(removed) + len(added) > _MOST_CHANGES:
                 return None
-        with stores.building(self._named(after), after, base) as opened:
-            _apply(
-                opened[0], removed, added, {graph for graph, _ in before.values()} - {it[0] for it in after.values()}
-            )
-            if whole:
-                stores.load(opened[0], (text for piece in whole for text in self._pieces.text(piece)))
+        emptied = {graph for graph, _ in before.values()} - {graph for graph, _ in after.values()}
+        try:
+            with stores.building(self._named(after), after, base) as opened:
+                _apply(opened[0], removed, added, emptied)
+                if whole:
+                    stores.load(opened[0], (text for piece in whole for text in self._pieces.text(piece)))
+        except OSError:  # the drive has no hard links, or the files are a colleague's
+            return None
         return self._named(after)
 
     def _tidy(self, store: Path, parts: Sequence[Part]) -> None:

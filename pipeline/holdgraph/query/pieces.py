@@ -11,7 +11,8 @@ from pathlib import Path
 from holdgraph.check.terms import A
 from holdgraph.model.digest import digest
 from holdgraph.query.dataset import Part, in_graph
-from holdgraph.query.stores import aside
+from holdgraph.runtime.cache_files import aside, write_aside
+from holdgraph.runtime.sharing import make_folder, share
 from holdgraph.runtime.sparql import IndexDamagedError
 
 _LINES_AT_ONCE = 100_000
@@ -30,6 +31,7 @@ class _Piece:
     def finish(self) -> str:
         with self._path.open("ab") as file:
             file.write(self._packer.flush())
+        share(self._path)
         return self._path.replace(self._path.with_name(self._hash.hexdigest()[:32])).name
 
 
@@ -44,11 +46,9 @@ class Pieces:
             key, pieces = json.loads(listing.read_bytes())
             if key == part.key and all((self._files / name).is_file() for name in pieces.values()):
                 return dict(pieces)
-        for folder in self._lists, self._files:
-            folder.mkdir(parents=True, exist_ok=True)
-        pieces, written = self._write(part), aside(listing)
-        written.write_text(json.dumps([part.key, pieces]))
-        written.replace(listing)
+        make_folder(self._files)
+        pieces = self._write(part)
+        write_aside(listing, lambda file: file.write_text(json.dumps([part.key, pieces]), encoding="utf-8"))
         return pieces
 
     def _write(self, part: Part) -> dict[str, str]:

@@ -3,6 +3,7 @@
 import pickle
 import threading
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 
 from holdgraph.access.folder import Folder
@@ -16,6 +17,7 @@ from holdgraph.query.capsule_index import capsule_index, only_thing_to_ask
 from holdgraph.query.index import Index
 from holdgraph.query.reading import named_terms, touched_by
 from holdgraph.query.vocabulary import unknown_terms
+from holdgraph.runtime.cache_files import in_cache
 from holdgraph.runtime.processes import Worker, WorkerLostError
 from holdgraph.runtime.sparql import IndexDamagedError, Question, answer
 from holdgraph.shacl.sparql.guard import check_syntax, refuse_network
@@ -54,10 +56,10 @@ def run_query(
         names_graphs = default_graphs or named_graphs or GRAPHS in query
         imported = None if names_graphs else only_thing_to_ask(folder, labels, tell)
 
-    def store(*, rebuild: bool) -> Path:
+    def store(home: Path, *, rebuild: bool) -> Path:
         if imported:
-            return capsule_index(folder.path / "index", view, imported, rebuild=rebuild)
-        index = Index(folder.path / "index", view, tell)
+            return capsule_index(home, view, imported, rebuild=rebuild)
+        index = Index(home, view, tell)
         if rebuild:
             index.drop()
         return index.store_for(touched_by(query, [*default_graphs, *named_graphs]))
@@ -65,7 +67,7 @@ def run_query(
     def attempt(*, rebuild: bool) -> Answer:
         with _BUILDING:
             try:
-                path = str(store(rebuild=rebuild)) if folder.exists else None
+                path = str(in_cache(folder.path / "index", partial(store, rebuild=rebuild))) if folder.exists else None
             except OSError as error:
                 raise WorkspaceError(
                     f"{folder.path}: the index cannot be written ({error.strerror or error})"

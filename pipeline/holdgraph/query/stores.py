@@ -3,7 +3,6 @@
 import io
 import json
 import shutil
-import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +10,8 @@ from pathlib import Path
 import pyoxigraph as ox
 
 from holdgraph.query.export import LineStream
+from holdgraph.runtime.cache_files import aside
+from holdgraph.runtime.sharing import make_folder, share
 
 _MANIFEST = "manifest.json"
 
@@ -28,23 +29,19 @@ def contents_of(store: Path) -> dict[str, list[str]] | None:
         return None
 
 
-def aside(path: Path) -> Path:
-    """A name beside it that nobody else has. `mkdtemp` would keep colleagues out of what is made there."""
-    return path.with_name(f".building-{uuid.uuid4().hex}")
-
-
 @contextmanager
 def building(store: Path, contents: dict[str, list[str]], base: Path | None = None) -> Iterator[list[ox.Store]]:
     """Yields the open store in a list, so that no reference outlives the block and keeps its files open."""
     place = aside(store)
-    place.parent.mkdir(parents=True, exist_ok=True)
+    make_folder(place.parent)
     try:
         if base:
             ox.Store.read_only(str(base)).backup(place)
         opened = [ox.Store(place)]
         yield opened
         opened.pop().flush()
-        (place / _MANIFEST).write_text(json.dumps([_sizes(place), contents]))
+        (place / _MANIFEST).write_text(json.dumps([_sizes(place), contents]), encoding="utf-8")
+        share(place)
         if contents_of(store) is None:  # otherwise another reader has just built the same
             shutil.rmtree(store, ignore_errors=True)
             try:
@@ -54,6 +51,13 @@ def building(store: Path, contents: dict[str, list[str]], base: Path | None = No
                     raise
     finally:
         shutil.rmtree(place, ignore_errors=True)
+
+
+def drop(folder: Path) -> None:
+    """Raises if any of it stays, so that the index is built elsewhere."""
+    shutil.rmtree(folder, ignore_errors=True)
+    if folder.exists():
+        shutil.rmtree(folder)
 
 
 def load(store: ox.Store, lines: Iterable[str]) -> None:

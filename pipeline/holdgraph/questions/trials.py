@@ -1,6 +1,5 @@
 """Decisions that alter how sources are read, which can be tried only on a copy of the ledger."""
 
-import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 from holdgraph.domain.decisions.index import record_decision
 from holdgraph.domain.snapshot import Snapshot
 from holdgraph.ingest.intake import Intake
+from holdgraph.ledger.connection import connect
 from holdgraph.ledger.state import State
 from holdgraph.ledger.store import Ledger
 from holdgraph.model.errors import InputError
@@ -25,7 +25,7 @@ def read_again(state: State, office: Settings) -> None:
 def on_a_copy(simulator: Simulator, change: Callable[[State], object]) -> Iterator[Simulator]:
     with closing(Ledger(None)) as copy:
         # SQLite waits for ever to copy from a connection that is writing, as the workbench's is by now.
-        with closing(sqlite3.connect(simulator.state.ledger.path or ":memory:")) as source:
+        with closing(connect(simulator.state.ledger.path)) as source:
             source.backup(copy.db)
         if copy.head()[1] != simulator.state.head:
             raise InputError("the workspace changed while this answer was worked out; give it again")

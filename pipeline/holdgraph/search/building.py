@@ -15,6 +15,7 @@ from holdgraph.access.texts import Document
 from holdgraph.access.view import ReaderView
 from holdgraph.ledger.entries import SourceVersion
 from holdgraph.model.digest import digest
+from holdgraph.runtime.databases import database_uri
 from holdgraph.search.holds import stated_holds
 from holdgraph.search.passages import Found, documents, passages_of
 from holdgraph.search.synonyms import Synonyms, group, known_synonyms
@@ -73,7 +74,7 @@ class Builder:
     def write(self, path: Path, earlier: Path | None, tell: Callable[[str], None]) -> None:
         """Starts from a copy of the reader's earlier index, if that is of any use."""
         if earlier:
-            with suppress(FileNotFoundError, sqlite3.DatabaseError):
+            with suppress(FileNotFoundError, PermissionError, sqlite3.DatabaseError):
                 if kept := self._unchanged_sources(earlier):
                     shutil.copyfile(earlier, path)
                     return self._write(path, kept, tell)
@@ -81,7 +82,7 @@ class Builder:
         return self._write(path, 0, tell)
 
     def _unchanged_sources(self, earlier: Path) -> int:
-        with closing(sqlite3.connect(f"{earlier.absolute().as_uri()}?mode=ro&immutable=1", uri=True)) as db:
+        with closing(sqlite3.connect(database_uri(earlier, "mode=ro&immutable=1"), uri=True)) as db:
             stored = db.execute("SELECT fingerprint FROM document WHERE id = latest ORDER BY id").fetchall()
         same = [(source.fingerprint,) == row for source, row in zip(self._sources, stored, strict=False)]
         return [*same, False].index(False)

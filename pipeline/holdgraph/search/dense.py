@@ -12,7 +12,9 @@ from typing import Any
 from holdgraph.access.folder import Folder
 from holdgraph.model.errors import HoldgraphError, InputError, WorkspaceError
 from holdgraph.model.settings import read_toml
-from holdgraph.search.index import Index, write_aside
+from holdgraph.runtime.cache_files import in_cache, write_aside
+from holdgraph.runtime.sharing import share
+from holdgraph.search.index import Index
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 SWITCH = "HOLDGRAPH_EMBEDDINGS"
@@ -80,20 +82,26 @@ class Dense:
         embed("")  # says what is missing, before numpy can
         import numpy
 
-        file, shape = index.path.with_suffix(".vectors"), (index.size, _DIMENSIONS)
-        try:
-            if not file.exists() or file.stat().st_size != 4 * shape[0] * shape[1]:
+        shape = index.size, _DIMENSIONS
+
+        def vectors_in(home: Path) -> Path:
+            file = home / f"{index.path.stem}.vectors"
+            if not os.access(file, os.R_OK) or file.stat().st_size != 4 * shape[0] * shape[1]:
                 write_aside(file, lambda path: _write_vectors(index, path, tell))
+            return file
+
+        try:
+            file = in_cache(index.path.parent, vectors_in)
             self._vectors = numpy.memmap(file, "float32", "r", shape=shape) if index.size else numpy.zeros(shape)
         except OSError as error:
-            raise WorkspaceError(f"{file}: cannot be written ({error.strerror})") from None
+            raise WorkspaceError(f"{index.path.parent}: cannot be written ({error.strerror})") from None
 
     def similarities(self, text: str) -> Similarities:
         return Similarities(self._vectors @ embed(text))
 
 
 def _write_vectors(index: Index, path: Path, tell: Callable[[str], None]) -> None:
-    known = index.path.with_name(index.path.name.partition("-")[0] + ".embedded")
+    known = path.with_name(index.path.name.partition("-")[0] + ".embedded")
     try:
         _copy_vectors(index, known, path, tell)
     except sqlite3.DatabaseError:
@@ -104,6 +112,7 @@ def _write_vectors(index: Index, path: Path, tell: Callable[[str], None]) -> Non
 def _copy_vectors(index: Index, known: Path, path: Path, tell: Callable[[str], None]) -> None:
     with contextlib.closing(sqlite3.connect(known, timeout=600)) as db, path.open("wb") as out:
         db.execute("CREATE TABLE IF NOT EXISTS vector (text BLOB PRIMARY KEY, vector BLOB)")
+        share(known)
         made = 0
         for number, context, quote in index.db.execute("SELECT id, context, quote FROM passage ORDER BY id"):
             text = f"{context}\n{quote}"

@@ -7,7 +7,6 @@ import contextlib
 import json
 import os
 import sqlite3
-import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date
@@ -21,6 +20,8 @@ from holdgraph.access.texts import VersionState
 from holdgraph.model.digest import digest
 from holdgraph.model.errors import WorkspaceError
 from holdgraph.model.labels import label_set
+from holdgraph.runtime.cache_files import in_cache, write_aside
+from holdgraph.runtime.databases import database_uri
 from holdgraph.search.building import INDEX_VERSION, Builder
 from holdgraph.search.holds import HoldFacts
 from holdgraph.search.synonyms import Synonyms
@@ -80,7 +81,7 @@ class Subject(NamedTuple):
 class Index:
     def __init__(self, path: Path, folder: Folder) -> None:
         self.path = path
-        self.db = sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro&immutable=1", uri=True)
+        self.db = sqlite3.connect(database_uri(path, "mode=ro&immutable=1"), uri=True)
         self.marked = cache(self._marked)
         self._quote = chunk_reader(folder)
 
@@ -153,7 +154,18 @@ def open_index(
     folder: Folder, labels: frozenset[str] | None, tell: Callable[[str], None], *, rebuild: bool = False
 ) -> Index:
     """The index of the ledger as it is now. Its entries are read only for a new source, decision or day."""
-    home, audience = folder.path / "index" / "passages", digest(labels if labels is None else sorted(labels))[:12]
+    home = folder.path / "index" / "passages"
+    try:
+        return in_cache(home, lambda place: _index_in(place, folder, labels, tell, rebuild))
+    except (OSError, sqlite3.OperationalError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise WorkspaceError(f"{home}: the passage index cannot be written ({cause})") from None
+
+
+def _index_in(
+    home: Path, folder: Folder, labels: frozenset[str] | None, tell: Callable[[str], None], rebuild: bool
+) -> Index:
+    audience = digest(labels if labels is None else sorted(labels))[:12]
     pointer, mark = home / f"{audience}.json", _ledger_mark(folder)
     earlier = None
     with contextlib.suppress(OSError, ValueError, TypeError, sqlite3.Error):
@@ -164,16 +176,12 @@ def open_index(
                 return Index(earlier, folder)
     builder = Builder(folder.view(labels))
     path = home / f"{audience}-{builder.fingerprint()}.sqlite"
-    try:
-        if rebuild or not path.exists():
-            write_aside(path, lambda aside: builder.write(aside, earlier, tell))
-        index = Index(path, folder)
+    if rebuild or not os.access(path, os.R_OK):
+        write_aside(path, lambda aside: builder.write(aside, earlier, tell))
+    with contextlib.suppress(OSError):  # it only saves time
         write_aside(pointer, lambda aside: aside.write_text(json.dumps([mark, path.name, path.stat().st_size])))
-    except (OSError, sqlite3.OperationalError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise WorkspaceError(f"{home}: the passage index cannot be written ({cause})") from None
     _sweep(home, audience, path)
-    return index
+    return Index(path, folder)
 
 
 def _ledger_mark(folder: Folder) -> str:
@@ -187,17 +195,6 @@ def _ledger_mark(folder: Folder) -> str:
 def present_day(folder: Folder) -> str:
     """The day for which the index says whether a hold is in force: that of the latest run."""
     return str(latest_run(folder).get("as_of", date.today()))
-
-
-def write_aside(path: Path, write: Callable[[Path], object]) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    handle, building = tempfile.mkstemp(prefix=".building-", dir=path.parent)
-    os.close(handle)
-    try:
-        write(Path(building))
-        os.replace(building, path)
-    finally:
-        Path(building).unlink(missing_ok=True)
 
 
 def _sweep(home: Path, audience: str, kept: Path) -> None:

@@ -13,6 +13,7 @@ from starlette.responses import HTMLResponse, PlainTextResponse, RedirectRespons
 from starlette.staticfiles import StaticFiles
 
 from holdgraph.model.errors import HoldgraphError, NotFoundError, WorkspaceError
+from holdgraph.runtime.cache_files import drop_private_caches
 from holdgraph.web import sparql
 from holdgraph.web.configuration import Configuration
 from holdgraph.web.guard import Guard
@@ -64,6 +65,7 @@ def create_app(configuration: Configuration) -> FastAPI:
         workbench.caches.watch(workbench.audiences, _WARMING)
         yield
         workbench.close()
+        drop_private_caches()
 
     # FastAPI's own documentation pages would load scripts from the network.
     app = FastAPI(lifespan=lifespan, openapi_url=None, docs_url=None, redoc_url=None, redirect_slashes=False)
