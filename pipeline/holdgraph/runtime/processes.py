@@ -12,12 +12,12 @@ import signal
 import subprocess
 import sys
 import threading
-import time
+import traceback
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from queue import SimpleQueue
-from typing import Any, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 from holdgraph.model.errors import HoldgraphError
 
@@ -117,22 +117,33 @@ def collect_seldom() -> None:
     atexit.register(gc.freeze)  # or Python walks them all once more on its way out
 
 
-def _follow(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(0.5)
-    os._exit(1)
+def _receive(stream: BinaryIO, received: SimpleQueue[Any]) -> None:
+    """Every system closes a dead parent's end of the pipe, so this also notices its death in the midst of the work."""
+    try:
+        while True:
+            received.put(pickle.load(stream))
+    except (EOFError, OSError, pickle.UnpicklingError):
+        pass
+    except Exception:
+        traceback.print_exc()
+    finally:
+        os._exit(0)
 
 
 def serve() -> None:
     # Ctrl-C reaches the whole group, and is the parent's to report.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_follow, args=(os.getppid(),), daemon=True).start()
     collect_seldom()
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
-    with contextlib.suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
-        function = pickle.load(sys.stdin.buffer)
+    # On Windows, loading a library hangs while another thread waits on standard input itself.
+    pipe = os.fdopen(os.dup(0), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    received: SimpleQueue[Any] = SimpleQueue()
+    threading.Thread(target=_receive, args=(pipe, received), daemon=True).start()
+    function = received.get()
+    with contextlib.suppress(OSError):
         while True:
-            argument = pickle.load(sys.stdin.buffer)
+            argument = received.get()
             try:
                 answer = False, function(argument)
             except Exception as error:

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import sys
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -38,10 +39,11 @@ class _Bounded(io.BytesIO):
 
 def answer(question: Question) -> tuple[str, bytes]:
     """The query's form, with SPARQL JSON results or, for a graph, N-Triples."""
-    with contextlib.suppress(ImportError, ValueError, OSError):
+    if sys.platform != "win32":
         import resource
 
-        resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY_BYTES, _MEMORY_BYTES))
+        with contextlib.suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY_BYTES, _MEMORY_BYTES))
     out = _Bounded(question.most_bytes)
     try:
         store = ox.Store.read_only(question.store) if question.store else ox.Store()
