@@ -15,6 +15,8 @@ import threading
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from holdgraph.llm.servers import known_server
+
 INPUT_TOKENS, OUTPUT_TOKENS = 100, 20
 
 
@@ -76,6 +78,10 @@ def tool_call(reply=""):
 
 def status(code, body=b'{"error": {"message": "scripted"}}', headers=None):
     return lambda handler, request: handler.send(code, body, headers)
+
+
+def error(code, headers=None, /, **fields):
+    return status(code, json.dumps({"error": fields}).encode(), headers)
 
 
 def silence():
@@ -141,6 +147,7 @@ class ModelServer(ThreadingHTTPServer):
         self._lock = threading.Lock()
 
     def __enter__(self):
+        known_server.cache_clear()  # an earlier server may have had this port
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
         return self
 

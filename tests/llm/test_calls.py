@@ -4,6 +4,7 @@ import gzip
 import json
 import logging
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 from typing import Literal
 
 import pytest
@@ -79,7 +80,7 @@ def test_the_request_offers_no_tools_and_needs_no_key(ask, server, api):
     ask(does.answer(GOOD))
     (request,) = server.requests
     own = {
-        "openai": {"max_completion_tokens", "response_format"},
+        "openai": {"max_tokens", "response_format"},
         "anthropic": {"max_tokens", "output_config", "system"},
     }
     assert request.body.keys() == {"model", "messages"} | own[api]
@@ -129,14 +130,20 @@ def test_a_compressed_reply_is_read(ask):
         (does.answer('{"quote": "\\ud800"}'), "invalid", 3),
         (does.answer(""), "invalid", 1),
         (does.tool_call(GOOD), "invalid", 3),
-        (does.answer(GOOD, openai=None, anthropic="pause_turn"), "invalid", 3),
+        (does.answer(GOOD, openai="function_call", anthropic="pause_turn"), "invalid", 3),
+        (does.answer(GOOD, openai=None, anthropic=None), "unanswered", 3),
+        (does.answer(GOOD, openai="error", anthropic="error"), "unanswered", 3),
         (does.truncated(GOOD), "truncated", 1),
         (does.refusal(), "refused", 1),
-        (does.huge(), "invalid", 1),
-        (does.status(200, gzip.compress(b" " * 5_000_000), {"Content-Encoding": "gzip"}), "invalid", 1),
-        (does.status(200, b"<html>Sign in</html>"), "invalid", 1),
-        (does.status(200, b"\xff\xfe\x00"), "invalid", 1),
-        (does.status(200, b'{"choices": [], "content": 7}'), "invalid", 1),
+        (does.huge(), "unanswered", 1),
+        (does.status(200, gzip.compress(b" " * 5_000_000), {"Content-Encoding": "gzip"}), "unanswered", 1),
+        (does.status(200, b"<html>Sign in</html>"), "unanswered", 1),
+        (does.status(200, b"\xff\xfe\x00"), "unanswered", 1),
+        (does.status(200, b'{"choices": [], "content": 7}'), "unanswered", 1),
+        (does.status(200, b'{"error": "the model is loading"}'), "unanswered", 3),
+        (does.status(200, b'{"object": "error", "code": 400}'), "unanswered", 1),
+        (does.status(200, b'{"choices": [{"error": {"code": 502}, "finish_reason": "stop"}]}'), "unanswered", 3),
+        (does.error(200, code=400, message="too long"), "unanswered", 1),
         (does.status(400), "unanswered", 1),
         (does.status(401), "unanswered", 1),
         (does.status(503), "unanswered", 3),
@@ -166,9 +173,17 @@ def test_a_reply_that_never_ends_is_retried_then_unanswered(ask, step):
     assert exchange.detail == "no whole reply within 0.15 s"
 
 
-def test_pauses_double_and_obey_the_server(ask, monkeypatch):
-    slept = []
-    monkeypatch.setattr("holdgraph.llm.client.time.sleep", slept.append)
+@pytest.fixture
+def slept(monkeypatch):
+    """The pauses, on a clock that only they move."""
+    pauses = []
+    clock = SimpleNamespace(sleep=pauses.append, monotonic=lambda: sum(pauses))
+    for module in "client", "servers":
+        monkeypatch.setattr(f"holdgraph.llm.{module}.time", clock)
+    return pauses
+
+
+def test_pauses_double_and_obey_the_server(ask, slept):
     told = [does.status(429, headers={"Retry-After": after}) for after in ("7", "soon", "nan")]
     exchange = ask(does.status(500), *told, does.answer(GOOD), backoff=1, retries=4)
     assert slept == [attempt.waited for attempt in exchange.attempts] == [0, 1, 7, 4, 8]
@@ -178,6 +193,59 @@ def test_pauses_double_and_obey_the_server(ask, monkeypatch):
 def test_a_long_pause_ends_the_call(ask, after):
     exchange = ask(does.status(429, headers={"Retry-After": after}), does.answer(GOOD))
     assert (exchange.outcome, len(exchange.attempts)) == ("unanswered", 1)
+
+
+def test_a_pause_holds_for_the_next_question_and_the_next_client(client, server, slept):
+    server.script = [does.status(429, headers={"Retry-After": "30"}), does.answer(GOOD)]
+    outcomes = [call(client(retries=0)).outcome for _ in range(3)]
+    assert (outcomes, slept) == (["unanswered", "answered", "answered"], [0, 30, 0])
+
+
+def test_nothing_is_sent_until_a_long_pause_is_over(client, server, slept):
+    server.script = [does.status(503, headers={"Retry-After": "3600"}), does.answer(GOOD)]
+    asking = client()
+    call(asking)
+    assert (call(asking).detail, asking.ready) == ("not sent: the server asks for a pause of 3,600 s", False)
+    assert len(server.requests) == 1
+    slept.append(3600)
+    assert call(asking).outcome == "answered"
+
+
+@pytest.mark.parametrize(
+    "spent",
+    [
+        does.error(429, code="insufficient_quota", message="You exceeded your current quota."),
+        does.error(429, {"Retry-After": "1"}, type="rate_limit_error", message="Over your monthly spend limit."),
+        does.error(400, type="invalid_request_error", message="Your credit balance is too low."),
+        does.error(200, code=402, message="Add more."),
+        does.status(402),
+    ],
+)
+def test_a_spent_quota_ends_the_command_but_not_the_next(client, server, spent):
+    server.script = [spent, does.answer(GOOD)]
+    asking = client()
+    assert ["quota or credit is spent" in call(asking).detail for _ in range(3)] == [True] * 3
+    assert len(server.requests) == 1
+    assert call(client()).outcome == "answered"
+
+
+def test_a_rate_limit_that_is_called_a_quota_is_retried(ask):
+    limit = does.error(429, message="Quota exceeded for requests per minute. See https://example.org/account/billing")
+    assert ask(limit, does.answer(GOOD)).outcome == "answered"
+
+
+@pytest.mark.parametrize("api", ["openai"])
+def test_a_server_that_rejects_max_tokens_gets_the_newer_name_from_then_on(client, server):
+    words = "Unsupported parameter: 'max_tokens' is not supported with this model."
+    server.script = [does.error(400, message=words), does.answer(GOOD)]
+    assert [call(client(retries=0, max_tokens=77)).outcome for _ in range(2)] == ["answered"] * 2
+    limits = [{name: value for name, value in each.body.items() if "tokens" in name} for each in server.requests]
+    assert limits == [{"max_tokens": 77}, *[{"max_completion_tokens": 77}] * 2]
+
+
+def test_a_server_that_rejects_either_name_is_not_asked_for_ever(ask, server):
+    assert ask(does.error(400, message="max_tokens is not supported")).outcome == "unanswered"
+    assert len(server.requests) == 2
 
 
 def test_a_retry_that_changed_the_meaning_shows(ask, server):
@@ -240,6 +308,8 @@ def test_a_local_server_is_reached_without_the_proxy(ask, monkeypatch):
     [
         does.status(401, f"Wrong key {KEY[:12]}***".encode()),
         does.status(500, json.dumps({"error": KEY}).replace("/", "\\/").encode()),
+        does.error(200, message=KEY),
+        does.error(200, code=401, message=KEY[:12]),
         does.answer(GOOD | {"quote": KEY}),
     ],
 )

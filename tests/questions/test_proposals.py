@@ -4,7 +4,7 @@ import pytest
 
 from holdgraph import InputError, Workspace
 from holdgraph.questions.proposals.custodians import without_custodians
-from model_server import ModelServer, answer, silence, status, unconfigure
+from model_server import ModelServer, answer, error, silence, status, unconfigure
 
 SCOPE = "Wage papers for the Tansy Weir works since the 2015 walkout. Counsel says H-0 was lifted."
 CLAUSE = {
@@ -175,6 +175,23 @@ def test_an_unanswered_call_is_recorded_and_tried_again_later(desk, model, monke
     model.configure(monkeypatch)
     assert outcomes(desk) == ["proposed"]
     assert [call.outcome for call in desk.claims.calls()] == ["unanswered", "proposed"]
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [error(200, message="Upstream failed"), status(200, b"<html>Sign in</html>"), answer("{", openai="error")],
+)
+def test_a_servers_error_inside_a_200_is_not_remembered_as_the_models_answer(desk, model, fault):
+    desk.load({"H-1": SCOPE})
+    model.script = [fault, answer(READING)]
+    assert outcomes(desk) + outcomes(desk) == ["unanswered", "proposed"]
+
+
+def test_a_spent_quota_costs_one_request_however_many_holds_wait(desk, model):
+    desk.load({"H-1": SCOPE, "H-2": f"Also {SCOPE}"})
+    model.script = [error(429, code="insufficient_quota"), answer(READING)]
+    assert (outcomes(desk), len(model.requests)) == (["unanswered"] * 2, 1)
+    assert outcomes(desk) == ["proposed"] * 2
 
 
 def test_a_retry_that_changed_the_meaning_shows_and_the_key_is_kept_nowhere(desk, model, monkeypatch):

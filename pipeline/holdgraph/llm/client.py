@@ -14,11 +14,14 @@ from holdgraph.llm.exchange import Attempt, Exchange, Outcome, T
 from holdgraph.llm.protocols import APIS, Turns
 from holdgraph.llm.replies import differences, validated
 from holdgraph.llm.schemas import strict_schema
+from holdgraph.llm.server_errors import ServerError, server_error
+from holdgraph.llm.servers import known_server
 from holdgraph.llm.transport import MAX_REPLY_BYTES, Response, post
 from holdgraph.model.text import counted, listed, shortened
 
-MAX_WAIT = 60.0  # a server that asks for a longer pause is not retried: coming back early would disobey it
+MAX_WAIT = 60.0  # a server that asks for a longer pause is not asked: coming back early would disobey it
 _KEPT_OF_OVERSIZED = 2_000
+_BROKEN_OFF = "the server broke the reply off"
 
 
 class Client:
@@ -27,6 +30,17 @@ class Client:
         self.screen = config.screen
         self.budget = Budget(config.max_calls)
         self._api = APIS[config.api]
+        self._server = known_server(config.url, config.name)
+        self._spent_quota = ""  # for this command only, since someone may pay before the next
+
+    @property
+    def ready(self) -> bool:
+        """Whether a question would be sent."""
+        return self.budget.remaining > 0 and not self._stopped()
+
+    def _stopped(self) -> str:
+        pause = self._server.pause_left()
+        return self._spent_quota or (f"the server asks for a pause of {pause:,.0f} s" if pause > MAX_WAIT else "")
 
     def call(self, system: str, text: str, schema: type[T], check: Callable[[T], list[str]]) -> Exchange[T]:
         """`system` is our own wording; whatever came from a user or a source belongs in `text`, which is screened.
@@ -47,35 +61,46 @@ class Client:
             return ending("blocked", f"not sent: the screen blocks text that matches {listed(sent.blocked)}")
         question = {"role": "user", "content": sent.text}
         turns: Turns = [question]
-        correction, wait = "", 0.0
-        for number in range(self.config.retries + 1):
+        correction, wait, retries = "", 0.0, 0
+        while retries <= self.config.retries:
+            so_far = f"{attempts[-1].faults[0]}; not retried: " if attempts else ""
+            if stopped := self._stopped():
+                return ending("unanswered", f"{so_far or 'not sent: '}{stopped}")
             if not self.budget.take():
                 cap = f"the cap of {counted(self.budget.max_calls, 'call')} is reached (HOLDGRAPH_MODEL_MAX_CALLS)"
-                return ending("capped", f"{attempts[-1].faults[0]}; not retried: {cap}" if attempts else cap)
+                return ending("capped", so_far + cap)
+            wait = max(wait, self._server.pause_left())
             time.sleep(wait)
             response, latency = self._send(system, turns, form)
-            value, attempt = self._judged(response, latency, schema, check)
+            error = server_error(response)
+            value, attempt = self._judged(response, error, latency, schema, check)
             self.budget.charge(attempt.usage)
             changed = differences([earlier.reply for earlier in attempts], attempt.reply)
             attempts.append(replace(attempt, correction=correction, waited=wait, changed=changed))
             if value is not None:
                 return ending("answered", "", value)
+            if error and error.quota_spent:
+                self._spent_quota = "the account's quota or credit is spent"
+                return ending("unanswered", f"{self._spent_quota}; {attempt.faults[0]}")
+            self._server.pause(response.retry_after or 0)
+            if error and error.rejects("max_tokens") and not self._server.rejects_max_tokens:
+                self._server.rejects_max_tokens, wait = True, 0.0
+                continue
             if attempt.outcome == "invalid" and attempt.reply.strip():
                 # A fault may quote the source, so it passes the screen too.
                 correction = self.screen.mask("\n- ".join(["That reply was rejected. Mend this:", *attempt.faults]))
                 rejected = {"role": "assistant", "content": attempt.reply}
                 turns, wait = [question, rejected, {"role": "user", "content": correction}], 0.0
-            elif _passing(response):
-                wait = response.retry_after or min(self.config.backoff * 2**number, MAX_WAIT)
-                if wait > MAX_WAIT:
-                    return ending("unanswered", f"{attempt.faults[0]}; it asks for a pause of {wait:,.0f} s")
+            elif error.passing if error else response.status is None or attempt.faults[0].startswith(_BROKEN_OFF):
+                wait = response.retry_after or min(self.config.backoff * 2**retries, MAX_WAIT)
             else:
                 break
+            retries += 1
         return ending(attempts[-1].outcome, attempts[-1].faults[0])
 
     def _send(self, system: str, turns: Turns, form: Mapping[str, Any]) -> tuple[Response, float]:
         config, api = self.config, self._api
-        body = api.request(config, system, turns, form)
+        body = api.request(config, self._server, system, turns, form)
         if config.temperature is not None:
             body["temperature"] = config.temperature
         # Servers differ on whether their base address includes the version, so a bare host gets it.
@@ -85,29 +110,35 @@ class Client:
         return response, round(time.monotonic() - started, 4)
 
     def _judged(
-        self, response: Response, latency: float, schema: type[T], check: Callable[[T], list[str]]
+        self,
+        response: Response,
+        error: ServerError | None,
+        latency: float,
+        schema: type[T],
+        check: Callable[[T], list[str]],
     ) -> tuple[T | None, Attempt]:
         raw = self._keyless(response.body.decode(errors="replace"))
 
-        def failed(outcome: Outcome, fault: str, kept: str = raw) -> tuple[None, Attempt]:
+        def failed(fault: str, kept: str = raw) -> tuple[None, Attempt]:
             usage = Usage(1, 0, 0, latency, self.config.cost(0, 0))
-            return None, Attempt(outcome, [fault], response.status, kept, "", usage)
+            return None, Attempt("unanswered", [fault], response.status, kept, "", usage)
 
         if response.status is None:
-            return failed("unanswered", response.failure)
-        if response.status in (401, 403):  # such a body may quote part of the key, which no search would find
-            return failed("unanswered", f"the server answered {response.status}: check {KEY_VARIABLE}", "")
+            return failed(response.failure)
+        if error and error.status in (401, 403):  # such a body may quote part of the key, which no search would find
+            return failed(f"the server answered {error.status}: check {KEY_VARIABLE}", "")
         if 300 <= response.status < 400:
-            return failed("unanswered", f"the server answered {response.status}, and redirects are not followed", "")
-        if response.status != 200:
-            fault = f"the server answered {response.status}: {shortened(raw, 200)}".removesuffix(": ")
-            return failed("unanswered", fault, raw[:_KEPT_OF_OVERSIZED])
+            return failed(f"the server answered {response.status}, and redirects are not followed", "")
+        if error:
+            said = "reported an error" if response.status == 200 else f"answered {response.status}"
+            fault = f"the server {said}: {shortened(self._keyless(error.words), 200)}".removesuffix(": ")
+            return failed(fault, raw[:_KEPT_OF_OVERSIZED])
         if len(response.body) > MAX_REPLY_BYTES:
-            return failed("invalid", f"the reply is over {MAX_REPLY_BYTES:,} bytes", raw[:_KEPT_OF_OVERSIZED])
+            return failed(f"the reply is over {MAX_REPLY_BYTES:,} bytes", raw[:_KEPT_OF_OVERSIZED])
         try:
             completion = self._api.read(raw)
         except ValidationError:
-            return failed("invalid", f"the reply is not in the form of the {self.config.api} API: check api and url")
+            return failed(f"the reply is not in the form of the {self.config.api} API: check api and url")
         tokens = completion.input_tokens, completion.output_tokens
         usage = Usage(1, *tokens, latency, self.config.cost(*tokens))
         reply, outcome, value = self._keyless(completion.text), completion.outcome, None
@@ -119,7 +150,8 @@ class Client:
         elif outcome == "refused":
             faults = [f"the model declined ({completion.ending})"]
         else:
-            faults = [f"the reply did not end normally ({shortened(self._keyless(completion.ending))})"]
+            said = _BROKEN_OFF if outcome == "unanswered" else "the reply did not end normally"
+            faults = [f"{said} ({shortened(self._keyless(completion.ending))})"]
         return value, Attempt(outcome, faults, response.status, raw, reply, usage)
 
     def _key(self) -> str:
@@ -133,8 +165,3 @@ class Client:
         for form in (key, json.dumps(key)[1:-1], key.replace("/", "\\/")):
             text = text.replace(form, "[key]")
         return text
-
-
-def _passing(response: Response) -> bool:
-    """Whether the same request may fare better in a moment."""
-    return response.status is None or response.status in (408, 409, 429) or response.status >= 500

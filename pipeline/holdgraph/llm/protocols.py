@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from holdgraph.llm.config import ModelConfig
 from holdgraph.llm.exchange import Outcome
+from holdgraph.llm.servers import KnownServer
 
 Turns = Sequence[Mapping[str, str]]
 _Count = Annotated[int | None, Field(ge=0, le=10**9)]
@@ -15,7 +16,7 @@ _Count = Annotated[int | None, Field(ge=0, le=10**9)]
 class Completion(NamedTuple):
     text: str
     ending: str  # in the API's word
-    outcome: Outcome  # "answered" means only that the model finished
+    outcome: Outcome  # "answered" means only that the model finished; an unknown ending is the server's
     input_tokens: int
     output_tokens: int
 
@@ -26,7 +27,9 @@ class Api(Protocol):
 
     def headers(self, key: str) -> dict[str, str]: ...
 
-    def request(self, config: ModelConfig, system: str, turns: Turns, schema: Mapping[str, Any]) -> dict[str, Any]: ...
+    def request(
+        self, config: ModelConfig, server: KnownServer, system: str, turns: Turns, schema: Mapping[str, Any]
+    ) -> dict[str, Any]: ...
 
     def read(self, body: str) -> Completion:
         """Raises `ValidationError` for a body that is not this API's."""
@@ -66,11 +69,14 @@ class OpenAI:
     def headers(self, key: str) -> dict[str, str]:
         return {"Authorization": f"Bearer {key}"} if key else {}
 
-    def request(self, config: ModelConfig, system: str, turns: Turns, schema: Mapping[str, Any]) -> dict[str, Any]:
+    def request(
+        self, config: ModelConfig, server: KnownServer, system: str, turns: Turns, schema: Mapping[str, Any]
+    ) -> dict[str, Any]:
         return {
             "model": config.name,
             "messages": [{"role": "system", "content": system}, *turns],
-            "max_completion_tokens": config.max_tokens,
+            # Ollama reads only the older name, and OpenAI rejects a request that has both.
+            "max_completion_tokens" if server.rejects_max_tokens else "max_tokens": config.max_tokens,
             "response_format": {
                 "type": "json_schema",
                 "json_schema": {"name": "reply", "strict": True, "schema": schema},
@@ -87,11 +93,13 @@ class OpenAI:
             "length": "truncated",
             "refusal": "refused",
             "content_filter": "refused",
+            "tool_calls": "invalid",
+            "function_call": "invalid",
         }
         return Completion(
             message.refusal or message.content or "",
             ending,
-            endings.get(ending, "invalid"),
+            endings.get(ending, "unanswered"),
             tokens.prompt_tokens or 0,
             tokens.completion_tokens or 0,
         )
@@ -120,7 +128,9 @@ class Anthropic:
     def headers(self, key: str) -> dict[str, str]:
         return {"anthropic-version": "2023-06-01"} | ({"x-api-key": key} if key else {})
 
-    def request(self, config: ModelConfig, system: str, turns: Turns, schema: Mapping[str, Any]) -> dict[str, Any]:
+    def request(
+        self, config: ModelConfig, server: KnownServer, system: str, turns: Turns, schema: Mapping[str, Any]
+    ) -> dict[str, Any]:
         return {
             "model": config.name,
             "system": system,
@@ -139,12 +149,15 @@ class Anthropic:
             "max_tokens": "truncated",
             "model_context_window_exceeded": "truncated",
             "refusal": "refused",
+            "tool_use": "invalid",
+            "pause_turn": "invalid",
+            "stop_sequence": "invalid",
         }
         read = (tokens.input_tokens, tokens.cache_read_input_tokens, tokens.cache_creation_input_tokens)
         return Completion(
             "".join(block.text for block in message.content if block.type == "text"),
             ending,
-            endings.get(ending, "invalid"),
+            endings.get(ending, "unanswered"),
             sum(count or 0 for count in read),
             tokens.output_tokens or 0,
         )

@@ -17,6 +17,8 @@ from holdgraph.questions.proposals.extractors import Extractor, Found
 LONGEST_TEXT = 30_000
 # A model that has had its say is not asked again; one that was never reached is.
 _HEARD = ("proposed", "dismissed", "nothing", "invalid", "refused", "truncated")
+# Ledgers of earlier releases have these faults of a server as `invalid`.
+_SERVERS_FAULTS = "the reply is not in the form", "the reply is over", "the reply did not end normally (error"
 FAILED = ("invalid", "refused", "truncated", "unanswered", "discarded", "blocked", "capped")
 
 
@@ -62,7 +64,9 @@ def propose(
     folder: Folder, client: Client, extractors: Sequence[Extractor], *, again: bool, tell: Callable[[str], None]
 ) -> Proposing:
     earlier = Proposed(State(folder.ledger()))
-    heard = {} if again else {call.request: call for call in earlier.calls.values() if call.outcome in _HEARD}
+    heard = (
+        {} if again else {call.request: call for call in earlier.calls.values() if _was_heard(call.outcome, call.why)}
+    )
     offers = {proposal.call: proposal.id for proposal in earlier.proposals.values()}
     done = Proposing(client.config.name)
     for extractor in extractors:
@@ -74,11 +78,15 @@ def propose(
             why = f"not sent: it is blank, or longer than {LONGEST_TEXT:,} characters"
             done.asked.append(Asked(extractor.name, extractor.task, "blocked", why))
         else:
-            if client.budget.remaining:
+            if client.ready:
                 tell(f"Asking {client.config.name} about {extractor.name}")
             done.asked.append(_recorded(folder, client, extractor, extractor.ask(client)))
     done.usage = client.budget.spent
     return done
+
+
+def _was_heard(outcome: str, why: str) -> bool:
+    return outcome in _HEARD and not why.startswith(_SERVERS_FAULTS)
 
 
 def _recorded(folder: Folder, client: Client, extractor: Extractor, found: Found) -> Asked:
