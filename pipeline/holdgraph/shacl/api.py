@@ -11,8 +11,9 @@ from holdgraph.model.text import listed, printable
 from holdgraph.shacl.compiling.compiler import compile_shapes
 from holdgraph.shacl.compiling.forgiving import compile_forgivingly
 from holdgraph.shacl.compiling.problems import w3c_file
-from holdgraph.shacl.compiling.shapes import INFO, WARNING, Shapes
+from holdgraph.shacl.compiling.shapes import INFO, WARNING
 from holdgraph.shacl.engine import Engine, check_engine, collector_paused
+from holdgraph.shacl.expansion import expand
 from holdgraph.shacl.loading.addresses import Addresses
 from holdgraph.shacl.loading.odd_terms import ADVICE, COMPLAINT, OddTerms
 from holdgraph.shacl.loading.parsing import GraphReader
@@ -82,7 +83,7 @@ def validate(
         return reader
 
     try:
-        data = None
+        data = ontology = None
         if shacl_graph is None or _same_sources(shacl_graph, data_graph):
             data = read(data_graph, data_graph_format or shacl_graph_format, "data graph").graph
             shape_reader = GraphReader("s", addresses, data.copy())
@@ -90,16 +91,23 @@ def validate(
         else:
             shape_reader = read(shacl_graph, shacl_graph_format, "shapes graph")
         warnings += follow_imports(shape_reader, do_owl_imports)
+        if data is None and ont_graph is not None and shacl_graph is not None and _same_sources(ont_graph, shacl_graph):
+            ontology = shape_reader.graph.copy()
         chosen = [named_iri(name, STANDARD_PREFIXES | shape_reader.graph.prefixes) for name in use_shapes or ()]
         shapes, skipped = compile_forgivingly(shape_reader.graph, advanced=advanced, lenient=lenient, chosen=chosen)
         if meta_shacl:
             _check_against_shacl_shacl(shapes.graph)
-        if sh("entailment") in shapes.graph.rows and inference in (None, "none"):
+        regimes = set(shapes.graph.columns(sh("entailment"))[1])
+        if sh("Rules") in regimes and not advanced:
+            raise InputError(f"{shapes.graph.name()}: sh:entailment asks for rules; pass -a to run them")
+        if regimes - {sh("Rules")} and inference in (None, "none"):
             raise InputError(f"{shapes.graph.name()}: sh:entailment asks for inference; pass -i to choose it")
         data = read(data_graph, data_graph_format, "data graph").graph if data is None else data
-        ontology = None if ont_graph is None else read(ont_graph, ont_graph_format, "ontology")
-        warnings += follow_imports(ontology, do_owl_imports) if ontology else ()
-        _expand(data, shapes, ontology.graph if ontology else None, inference, iterate_rules)
+        if ontology is None and ont_graph is not None:
+            ontology_reader = read(ont_graph, ont_graph_format, "ontology")
+            warnings += follow_imports(ontology_reader, do_owl_imports)
+            ontology = ontology_reader.graph
+        warnings += expand(data, shapes, ontology, inference, iterate_rules, engine)
         allowed = {INFO, WARNING} if allow_warnings else {INFO} if allow_infos else set()
         validation = Validation(shapes, data, engine, advanced, use_shapes, focus_nodes)
         skipped += odd_terms.skipped
@@ -131,16 +139,3 @@ def _check_against_shacl_shacl(graph: Graph) -> None:
     report = Validation(compile_shapes(reader.graph), graph, "fast").report({INFO, WARNING}, False, [])
     if not report.conforms:
         raise InputError(f"{at_line(str(each.file), each.line)}: {each.reason}" for each in report.results)
-
-
-def _expand(data: Graph, shapes: Shapes, ontology: Graph | None, inference: str | None, iterate_rules: bool) -> None:
-    if ontology is None and inference in (None, "none") and not shapes.has_rules:
-        return
-    from holdgraph.shacl.validating import reference
-
-    if ontology is not None:
-        reference.mix_in(data, ontology)
-    if inference and inference != "none":
-        reference.infer(data, inference)
-    if shapes.has_rules:
-        reference.ReferenceEngine(shapes, data, advanced=True).apply_rules(iterate_rules)

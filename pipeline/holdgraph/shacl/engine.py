@@ -96,7 +96,8 @@ def start(
     engine: Engine, shapes: Shapes, graph: Graph, roots: Iterable[Shape], advanced: bool = False
 ) -> "FastEngine | ReferenceEngine":
     if engine == "fast":
-        return FastEngine(shapes, graph, roots)
+        roots = list(roots)
+        return FastEngine(shapes, graph, queries_of([*roots, *shapes.reachable(shape.node for shape in roots)]))
     from holdgraph.shacl.validating.reference import ReferenceEngine
 
     refuse_repetition(shapes, roots)

@@ -1,4 +1,4 @@
-"""How far sharing may multiply shapes: thirty parts that each name the next twice stand for a thousand million."""
+"""How far shapes may multiply work: thirty parts that each name the next twice stand for a thousand million."""
 
 from collections.abc import Iterable
 
@@ -9,6 +9,11 @@ from holdgraph.shacl.compiling.shapes import Shape, Shapes
 MAX_PATH_STEPS = 10_000  # with each shared part written out
 MAX_REPEATED_VISITS = 10_000  # from one shape to those that it refers to, beyond one for each reference
 MAX_REPEATED_RESULTS = 100_000  # of one constraint, or ten for each triple if that is more
+MAX_RULE_PASSES = 100
+MAX_INFERRED = 1_000_000  # triples from rules, or this many for each triple of the data if that is more:
+INFERRED_PER_TRIPLE = 20
+MAX_CALL_DEPTH = 50  # of SHACL functions
+MAX_COMBINATIONS = 100_000  # of a function's arguments, for one focus node
 
 
 def too_many_ways(shapes: Shapes, shape: Shape, limit: int, remedy: str) -> InputError:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 import pyoxigraph as ox
 
 from holdgraph.model.errors import InputError
-from holdgraph.model.text import listed
+from holdgraph.model.text import counted, listed
 from holdgraph.shacl.compiling.shapes import Breach, Shape, Shapes, queries_of
 from holdgraph.shacl.engine import Engine, able_engine, start
 from holdgraph.shacl.rdf.graph import Graph
@@ -37,12 +37,21 @@ class Validation:
         self.chosen = {named_iri(name, shapes.graph.prefixes | data.prefixes) for name in focus_nodes or ()}
         self.checker = start(self.engine, shapes, data, roots, advanced)
         self.focus: dict[Shape, Set[str]] = {}
+        self.passed_over: set[str] = set()
         for shape in roots:
             if use_shapes and self.chosen:  # as in pySHACL, the two together take the place of targets
                 self.focus[shape] = self.chosen
             else:
                 nodes = self.checker.focus_nodes(shape) if shape.targets else set()
-                self.focus[shape] = nodes & self.chosen if self.chosen else nodes
+                self.focus[shape] = nodes & self.chosen if self.chosen else self._without_background(shape, nodes)
+
+    def _without_background(self, shape: Shape, nodes: Set[str]) -> Set[str]:
+        """An ontology's individuals are there to be looked up. They are checked if the data or a target names them."""
+        if not self.data.background or not (unmentioned := nodes & self.data.background):
+            return nodes
+        unmentioned -= {target.argument for target in shape.targets if target.parameter == "targetNode"}
+        self.passed_over.update(unmentioned if shape.constraints or shape.properties else ())
+        return nodes - unmentioned
 
     def _shape(self, name: str) -> Shape:
         node = named_iri(name, self.reasons.prefixes)
@@ -85,6 +94,9 @@ class Validation:
         if self.chosen:
             absent = self.chosen - self.data.first_rows(self.chosen).keys()
             warnings += (f"the focus node {node} is not in {self.data.name()}" for node in sorted(absent))
+        if self.passed_over:
+            nodes_left = counted(len(self.passed_over), "node")
+            warnings.append(f"{nodes_left} that only the ontology mentions went unchecked; give it as data to check it")
         if ran and not any(shape.constraints for shape in ran):
             warnings.append(f"{self.shapes.graph.name()}: the shapes that have focus nodes have no constraints")
         warnings += (each for sparql in queries_of(ran) for each in mixed_dates.in_query(self.data, sparql))

@@ -4,15 +4,31 @@ import re
 from collections.abc import Callable, Iterator
 
 from holdgraph.model.errors import InputError
+from holdgraph.model.reachable import reachable
+from holdgraph.shacl.compiling.expressions import ExpressionCompiler
 from holdgraph.shacl.compiling.problems import ShapeProblems, check_terms
 from holdgraph.shacl.compiling.queries import QueryCompiler
+from holdgraph.shacl.compiling.rules import RuleCompiler
 from holdgraph.shacl.compiling.shapes import NODE_KINDS, VIOLATION, Constraint, Shape, Shapes, Target
 from holdgraph.shacl.limits import MAX_PATH_STEPS
 from holdgraph.shacl.rdf import patterns
 from holdgraph.shacl.rdf.datatypes import not_of_datatype
 from holdgraph.shacl.rdf.graph import Graph
 from holdgraph.shacl.rdf.paths import SHACL_OPERATORS, Compound, PropertyPath
-from holdgraph.shacl.rdf.terms import FIRST, OWL, RDFS, TRUE, XSD, is_blank, is_iri, is_literal, sh, text_of
+from holdgraph.shacl.rdf.terms import (
+    FIRST,
+    OWL,
+    RDFS,
+    SUBCLASS_OF,
+    TRUE,
+    TYPE,
+    XSD,
+    is_blank,
+    is_iri,
+    is_literal,
+    sh,
+    text_of,
+)
 
 _KINDS: dict[str, Callable[[str], object]] = {
     "an IRI": is_iri,
@@ -47,6 +63,7 @@ _REPEATABLE = {
 }
 _NEED_A_PATH = {"minCount", "maxCount", "uniqueLang", "lessThan", "lessThanOrEquals"}
 _TARGETS = {"targetNode": "a term", "targetClass": "a class", "targetSubjectsOf": "an IRI", "targetObjectsOf": "an IRI"}
+_RANKED = {sh(name): (rank, name) for rank, name in enumerate(_PARAMETERS)}
 
 
 def compile_shapes(graph: Graph, *, advanced: bool = False) -> Shapes:
@@ -72,9 +89,11 @@ class _ShapeCompiler:
         self.path_steps = 0  # in the path that is being read
         self.shapes, self.problems = Shapes(graph), ShapeProblems(graph)
         self.sparql = QueryCompiler(self.shapes, self.problems, advanced)
+        self.expressions = ExpressionCompiler(self.sparql, self.whole_path)
+        self.rules = RuleCompiler(self.expressions)
         self.classes = graph.instances(f"<{RDFS}Class>") | graph.instances(f"<{OWL}Class>")
         self.declared = graph.instances(sh("NodeShape")) | graph.instances(sh("PropertyShape"))
-        for name in (*_TARGETS, "target", "property", "sparql"):
+        for name in (*_TARGETS, "target", "property", "sparql", "rule", "expression"):
             self.declared.update(graph.links(sh(name)).first)
 
     def read(self) -> None:
@@ -86,7 +105,7 @@ class _ShapeCompiler:
             node, name = pending.pop()
             if node not in self.shapes.by_node:
                 shape = self.shapes.by_node[node] = self.shape(node, name)
-                for other in reversed(shape.references()):
+                for other in reversed(shape.references() + [each for rule in shape.rules for each in rule.shapes()]):
                     pending.append((other, other if is_iri(other) else name))
                     if is_iri(other) and other not in described:
                         missing = self.problems.short(other)
@@ -99,14 +118,13 @@ class _ShapeCompiler:
                 self.problems.fault(node, sh(name), f"sh:{name} is an advanced feature; pass -a to use it")
         for node in self.graph.links(sh("js")).first.keys() & self.shapes.by_node.keys():
             self.problems.fault(node, sh("js"), "sh:js is not supported; write the constraint in SPARQL")
-        self.shapes.has_rules = sh("rule") in self.graph.rows
-        if sh("expression") in self.graph.rows:
-            self.shapes.beyond_fast.add("sh:expression")
         if self.advanced:
             self.sparql.refuse_network_anywhere()
 
     def values(self, node: str, name: str, kind: str, repeatable: bool = True) -> list[str]:
-        values = self.graph.values(node, sh(name))
+        values = self.graph.about(node).get(sh(name))
+        if not values:
+            return []
         if len(values) > 1 and not repeatable:
             self.problems.fault(node, sh(name), f"a shape may have only one sh:{name}")
         return self.of_kind(values, node, name, kind)
@@ -130,14 +148,11 @@ class _ShapeCompiler:
     def shape(self, node: str, name: str) -> Shape:
         shape = Shape(node, name)
         for head in self.values(node, "path", "a term", repeatable=False):
-            self.path_steps = 0
-            shape.path = self.path(head, ())
-            if self.path_steps > MAX_PATH_STEPS:
-                limit = f"the limit of {MAX_PATH_STEPS:,} steps, with each shared part counted wherever it is used"
-                raise InputError(f"{self.problems.place(node, sh('path'))}: sh:path is past {limit}")
+            shape.path = self.whole_path(node, head)
             if shape.path is None:
                 self.problems.fault(node, sh("path"), "sh:path is not a well-formed property path")
-        if self.graph.values(node, sh("path")):
+        stated = self.graph.about(node)
+        if sh("path") in stated:
             if node in self.graph.instances(sh("NodeShape")):
                 self.problems.fault(node, sh("path"), "a sh:NodeShape cannot have a sh:path")
         elif node in self.graph.instances(sh("PropertyShape")) or self.graph.links(sh("property"), True).of(node):
@@ -151,10 +166,29 @@ class _ShapeCompiler:
         shape.constraints = list(self.constraints(shape))
         if not shape.deactivated:
             shape.constraints += self.sparql.constraints(shape)
+            if self.advanced:
+                shape.constraints += self.expression_constraints(shape)
+                shape.rules = list(self.rules.rules(shape)) if sh("rule") in stated else []
         counts = [each for each in shape.constraints if each.parameter.startswith("qualified")]
         if self.graph.values(node, sh("qualifiedValueShape")) and not counts:
             self.problems.warn(node, sh("qualifiedValueShape"), "sh:qualifiedValueShape has no effect without a count")
         return shape
+
+    def expression_constraints(self, shape: Shape) -> Iterator[Constraint]:
+        for node in self.values(shape.node, "expression", "a term"):
+            if expression := self.expressions.expression(shape.node, sh("expression"), node):
+                messages = tuple(self.values(node, "message", "a literal") if is_blank(node) else ()) or shape.messages
+                yield Constraint(
+                    "expression", sh("ExpressionConstraintComponent"), node, (), messages, None, expression
+                )
+
+    def whole_path(self, owner: str, head: str) -> PropertyPath | None:
+        self.path_steps = 0
+        path = self.path(head, ())
+        if self.path_steps > MAX_PATH_STEPS:
+            limit = f"the limit of {MAX_PATH_STEPS:,} steps, with each shared part counted wherever it is used"
+            raise InputError(f"{self.problems.place(owner, sh('path'))}: sh:path is past {limit}")
+        return path
 
     def path(self, node: str, enclosing: tuple[str, ...]) -> PropertyPath | None:
         self.path_steps += 1
@@ -173,22 +207,26 @@ class _ShapeCompiler:
 
     def targets(self, node: str) -> Iterator[Target]:
         for name, kind in _TARGETS.items():
-            yield from (Target(name, value) for value in self.values(node, name, kind))
+            for value in self.values(node, name, kind):
+                yield Target(name, value)
         if node in self.classes and node in self.declared:
             yield Target("targetClass", node)
-        for target in self.graph.values(node, sh("target")) if self.advanced else ():
+        for target in self.values(node, "target", "a term") if self.advanced else ():
             if self.graph.values(target, sh("select")):
                 yield Target("target", target, self.sparql.query(target, "select", None, {}))
-            elif any(target in self.graph.instances(kind) for kind in self.graph.instances(sh("SPARQLTargetType"))):
-                self.shapes.beyond_fast.add("sh:SPARQLTargetType")
-                yield Target("target", target)
+            elif kind := self.target_type(target):
+                yield Target("target", target, self.sparql.typed_target(target, kind))
             else:
                 self.problems.fault(node, sh("target"), "sh:target needs a sh:select or a SPARQL target type")
 
+    def target_type(self, target: str) -> str:
+        kinds = reachable(self.graph.values(target, TYPE), self.graph.links(SUBCLASS_OF).of)
+        return next((kind for kind in kinds if kind in self.graph.instances(sh("SPARQLTargetType"))), "")
+
     def constraints(self, shape: Shape) -> Iterator[Constraint]:
         node = shape.node
-        for name, kind in _PARAMETERS.items():
-            for argument in self.values(node, name, kind, name in _REPEATABLE):
+        for _, name in sorted(map(_RANKED.__getitem__, _RANKED.keys() & self.graph.about(node))):
+            for argument in self.values(node, name, _PARAMETERS[name], name in _REPEATABLE):
                 if name in _NEED_A_PATH and not self.graph.values(node, sh("path")):
                     self.problems.fault(node, sh(name), f"sh:{name} needs a property shape, one with a sh:path")
                 members = self.details(shape, name, argument)

@@ -1,18 +1,20 @@
-"""Reads the SPARQL parts of a shapes graph: constraints, constraint components and targets."""
+"""Reads the SPARQL parts of a shapes graph: constraints, constraint components, targets and functions."""
 
 import re
 from collections.abc import Iterator, Set
+from decimal import Decimal
 from functools import cache, cached_property
 from itertools import product
-from typing import NamedTuple
 from urllib.parse import urljoin
 
 import pyoxigraph as ox
 
 from holdgraph.model.errors import QueryError
+from holdgraph.model.text import counted
 from holdgraph.shacl.compiling.problems import ShapeProblems
-from holdgraph.shacl.compiling.shapes import SHAPES_GRAPH, Constraint, Shape, ShapeQuery, Shapes
+from holdgraph.shacl.compiling.shapes import SHAPES_GRAPH, Constraint, Function, Parameter, Shape, ShapeQuery, Shapes
 from holdgraph.shacl.rdf import patterns
+from holdgraph.shacl.rdf.datatypes import number_of
 from holdgraph.shacl.rdf.paths import as_sparql
 from holdgraph.shacl.rdf.terms import IMPORTS, SH, STANDARD_PREFIXES, TRUE, is_iri, is_literal, literal, sh, text_of
 from holdgraph.shacl.sparql import planning
@@ -26,19 +28,14 @@ _FLAGS_ARGUMENT = {"REGEX": 2, "REPLACE": 3}
 _RESERVED = {THIS, "?value", "?path", "?PATH", "?shapesGraph", "?currentShape"}
 
 
-class _Parameter(NamedTuple):
-    predicate: str
-    variable: str
-    optional: bool
-
-
 class QueryCompiler:
     def __init__(self, shapes: Shapes, problems: ShapeProblems, advanced: bool) -> None:
         self.shapes, self.graph, self.problems, self.advanced = shapes, shapes.graph, problems, advanced
+        self.arities: dict[str, int] = {}  # of the functions that are compiled, or are being compiled
 
     def constraints(self, shape: Shape) -> Iterator[Constraint]:
         graph = self.graph
-        for node in graph.values(shape.node, sh("sparql")):
+        for node in graph.about(shape.node).get(sh("sparql"), ()):
             if TRUE in graph.values(node, sh("deactivated")):
                 continue
             if set(graph.values(node, sh("severity"))) - {shape.severity}:
@@ -50,7 +47,7 @@ class QueryCompiler:
             yield from self.uses(component, parameters, shape)
 
     @cached_property
-    def components(self) -> dict[str, list[_Parameter]]:
+    def components(self) -> dict[str, list[Parameter]]:
         found = {}
         for component in sorted(self.graph.instances(sh("ConstraintComponent"))):
             if not component.startswith(SH, 1):
@@ -58,15 +55,15 @@ class QueryCompiler:
                 found[component] = [parameter for node in nodes if (parameter := self.parameter(node))]
         return found
 
-    def parameter(self, node: str) -> _Parameter | None:
+    def parameter(self, node: str) -> Parameter | None:
         paths = self.graph.values(node, sh("path"))
         name = re.search(r"[^\W\d]\w*(?=>$)", paths[0]) if len(paths) == 1 and is_iri(paths[0]) else None
         if not name or f"?{name[0]}" in _RESERVED:
             self.problems.fault(node, None, "a parameter needs one sh:path: an IRI that ends in a free variable name")
             return None
-        return _Parameter(paths[0], f"?{name[0]}", TRUE in self.graph.values(node, sh("optional")))
+        return Parameter(paths[0], f"?{name[0]}", TRUE in self.graph.values(node, sh("optional")))
 
-    def uses(self, component: str, parameters: list[_Parameter], shape: Shape) -> Iterator[Constraint]:
+    def uses(self, component: str, parameters: list[Parameter], shape: Shape) -> Iterator[Constraint]:
         graph = self.graph
         given = {each.variable: values for each in parameters if (values := graph.values(shape.node, each.predicate))}
         if not given or any(not each.optional and each.variable not in given for each in parameters):
@@ -86,15 +83,11 @@ class QueryCompiler:
 
     def query(self, node: str, form: str, shape: Shape | None, parameters: dict[str, str]) -> ShapeQuery | None:
         """The query of a constraint on `shape`, or without one, of a target."""
-        texts = self.graph.values(node, sh(form))
-        if len(texts) != 1 or not is_literal(texts[0]):
-            self.problems.fault(node, sh(form), f"a SPARQL constraint or target needs exactly one sh:{form} string")
-            return None
         place = self.problems.place(node, sh(form))
-        bindings = {**parameters, "?currentShape": shape.node, "?shapesGraph": SHAPES_GRAPH} if shape else {}
-        prebound = {*bindings, THIS, *(["?value"] if form == "ask" else [])} if shape else set()
+        bindings = {**parameters, "?currentShape": shape.node, "?shapesGraph": SHAPES_GRAPH} if shape else parameters
+        prebound = {*bindings, THIS, *(["?value"] if form == "ask" else [])} if shape else {*bindings}
         try:
-            query = self.parsed(_with_path(text_of(texts[0]), shape), self.prefixes(node), bindings)
+            query = self.parsed(_with_path(self.text(node, form), shape), self.prefixes(node), bindings)
             if query.form != form.upper():
                 raise QueryError(f"sh:{form} holds a query of another form")
             if shape:
@@ -106,6 +99,37 @@ class QueryCompiler:
             return None
         plan = planning.plan(query) if shape else Plan("once", "a target has no pre-bound variable")
         return ShapeQuery(node, place, query, plan, planning.reads(query, prebound), bindings)
+
+    def text(self, node: str, form: str) -> str:
+        texts = self.graph.values(node, sh(form))
+        if len(texts) != 1 or not is_literal(texts[0]):
+            raise QueryError(f"a query needs exactly one sh:{form} string")
+        return text_of(texts[0])
+
+    def value_query(self, node: str, form: str, prebound: tuple[str, ...]) -> ShapeQuery:
+        """The query of a function or a node expression. Raises QueryError, for its user to report."""
+        query = self.parsed(self.text(node, form), self.prefixes(node), {})
+        if query.form != form.upper():
+            raise QueryError(f"sh:{form} holds a query of another form")
+        if form == "select" and len(query.select.projection or ()) != 1:
+            raise QueryError("the query must select exactly one variable")
+        planning.check_assignments(query, set(prebound))
+        plan, place = Plan("each", "it gives values for one node"), self.problems.place(node, sh(form))
+        return ShapeQuery(node, place, query, plan, planning.reads(query, set(prebound)), {})
+
+    def typed_target(self, node: str, kind: str) -> ShapeQuery | None:
+        """None also if the target lacks a parameter. SHACL then has it select nothing."""
+        arguments = {}
+        for each in filter(None, map(self.parameter, self.graph.values(kind, sh("parameter")))):
+            values, name = self.graph.values(node, each.predicate), self.problems.short(each.predicate)
+            if len(values) > 1:
+                self.problems.fault(node, None, f"a target may have only one {name}")
+            elif values:
+                arguments[each.variable] = values[0]
+            elif not each.optional:
+                self.problems.warn(node, None, f"the target has no {name}, so it selects nothing")
+                return None
+        return self.query(kind, "select", None, arguments)
 
     def parsed(self, text: str, prefixes: dict[str, str], bindings: dict[str, str]) -> Query:
         try:
@@ -121,16 +145,38 @@ class QueryCompiler:
             if call.name in _FLAGS_ARGUMENT:
                 self.check_pattern(call, bindings)
             elif call.name[:1] == "<" and not _oxigraph_has(call.name, len(call.arguments)):
-                self.check_function(call.name)
+                self.check_function(call.name, len(call.arguments))
         return query
 
-    def check_function(self, function: str) -> None:
+    def check_function(self, function: str, arity: int) -> None:
         name = self.problems.short(function)
         if function not in self.graph.instances(sh("SPARQLFunction")):
             raise QueryError(f"the function {name} is unknown, so the query would find nothing")
         if not self.advanced:
             raise QueryError(f"the function {name} is an advanced feature; pass -a to use it")
-        self.shapes.beyond_fast.add("sh:SPARQLFunction")
+        if function not in self.arities:
+            try:
+                self.shapes.functions[function] = self.function(function)
+            except QueryError as error:
+                self.arities.pop(function, None)
+                raise QueryError(f"in the function {name} ({self.problems.place(function)}): {error}") from None
+        if arity > self.arities[function]:
+            raise QueryError(f"the function {name} takes {counted(self.arities[function], 'argument')}, not {arity}")
+
+    def function(self, node: str) -> Function:
+        ranked = []
+        for declaration in self.graph.values(node, sh("parameter")):
+            orders = [number_of(order) for order in self.graph.values(declaration, sh("order"))] or [Decimal(0)]
+            if len(orders) > 1 or orders[0] is None:
+                raise QueryError("sh:order needs one number")
+            if parameter := self.parameter(declaration):
+                ranked.append((orders[0], parameter.variable, parameter))
+        parameters = [parameter for *_, parameter in sorted(ranked)]
+        self.arities[node] = len(parameters)
+        forms = [form for form in ("select", "ask") if self.graph.values(node, sh(form))]
+        if len(forms) != 1:
+            raise QueryError("a function needs either sh:select or sh:ask")
+        return Function(parameters, self.value_query(node, forms[0], tuple(each.variable for each in parameters)))
 
     def check_pattern(self, call: Call, bindings: dict[str, str]) -> None:
         """Oxigraph finds nothing, and says nothing, when it cannot compile a regular expression."""
@@ -148,7 +194,7 @@ class QueryCompiler:
             self.shapes.beyond_fast.add(f"the regular expression {literal(pattern)}")
 
     def refuse_network_anywhere(self) -> None:
-        """Rules, functions and target types run on rdflib, which would fetch SERVICE and FROM."""
+        """The reference engine runs rules and functions on rdflib, which would fetch SERVICE and FROM."""
         for form in ("select", "ask", "construct"):
             for node, text in self.graph.links(sh(form)).pairs():
                 words = [token.text for token in tokens(text_of(text))]

@@ -2,16 +2,19 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from decimal import Decimal
+from typing import Any, NamedTuple
 
 from holdgraph.shacl.rdf.graph import Graph
 from holdgraph.shacl.rdf.paths import PropertyPath
-from holdgraph.shacl.rdf.terms import sh
+from holdgraph.shacl.rdf.terms import Statement, sh
 from holdgraph.shacl.sparql.planning import Plan, Reads
 from holdgraph.shacl.sparql.syntax import Query
 
 VIOLATION, WARNING, INFO = sh("Violation"), sh("Warning"), sh("Info")
 SHAPES_GRAPH = "<urn:holdgraph:shapes-graph>"
+# The components whose results have a sh:sourceConstraint.
+NAME_THEIR_CONSTRAINT = sh("SPARQLConstraintComponent"), sh("ExpressionConstraintComponent")
 # The characters with which the terms of each kind begin.
 NODE_KINDS = {
     sh("IRI"): "<",
@@ -35,6 +38,52 @@ class ShapeQuery:
     bindings: dict[str, str]  # the pre-bound variables that are the same for every focus node
 
 
+class Parameter(NamedTuple):
+    predicate: str
+    variable: str
+    optional: bool
+
+
+class Function(NamedTuple):
+    parameters: list[Parameter]  # in the order of a call
+    sparql: ShapeQuery
+
+
+class Step(NamedTuple):
+    """One part of a node expression. `inputs` are the positions of the earlier steps that it works on."""
+
+    operator: str
+    argument: Any = None  # a term, a path, a shape, a function's IRI, a query, or the branches that an `if` has
+    inputs: tuple[int, ...] = ()
+
+
+# The last step gives the result. A part that is shared is a step only once.
+NodeExpression = tuple[Step, ...]
+
+
+def _arguments(operator: str, *expressions: NodeExpression) -> list[Any]:
+    return [step.argument for expression in expressions for step in expression if step.operator == operator]
+
+
+@dataclass(eq=False)
+class Rule:
+    """A triple rule has `triple`. A SPARQL rule has a SELECT, whose solutions fill in `template`."""
+
+    node: str
+    shape_order: Decimal
+    order: Decimal
+    conditions: tuple[str, ...]
+    triple: tuple[NodeExpression, ...]
+    sparql: ShapeQuery | None = None
+    template: tuple[Statement, ...] = ()
+
+    def shapes(self) -> list[str]:
+        return [*self.conditions, *_arguments("filterShape", *self.triple)]
+
+    def queries(self) -> list[ShapeQuery]:
+        return [self.sparql] if self.sparql else _arguments("query", *self.triple)
+
+
 @dataclass(eq=False)
 class Constraint:
     parameter: str  # its local name in SHACL, such as `minCount`; `sparql` for every SPARQL-based constraint
@@ -44,8 +93,11 @@ class Constraint:
     members: tuple[str, ...] = ()
     messages: tuple[str, ...] = ()
     sparql: ShapeQuery | None = None
+    expression: NodeExpression = ()
 
     def shapes(self) -> tuple[str, ...]:
+        if self.expression:
+            return tuple(_arguments("filterShape", self.expression))
         if self.parameter in ("node", "not"):
             return (self.argument,)
         return self.members if self.parameter.startswith(("and", "or", "xone", "qualified")) else ()
@@ -68,6 +120,7 @@ class Shape:
     targets: frozenset[Target] = frozenset()
     constraints: list[Constraint] = field(default_factory=list)
     properties: list[str] = field(default_factory=list)
+    rules: list[Rule] = field(default_factory=list)
 
     def references(self) -> list[str]:
         return self.properties + [node for constraint in self.constraints for node in constraint.shapes()]
@@ -78,7 +131,7 @@ class Shapes:
     graph: Graph
     by_node: dict[str, Shape] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
-    has_rules: bool = False
+    functions: dict[str, Function] = field(default_factory=dict)  # those that are called
     # Features in use that only pySHACL implements.
     beyond_fast: set[str] = field(default_factory=set)
 
@@ -100,7 +153,11 @@ class Shapes:
 def queries_of(shapes: Iterable[Shape]) -> Iterator[ShapeQuery]:
     for shape in shapes:
         yield from (target.sparql for target in shape.targets if target.sparql)
-        yield from (constraint.sparql for constraint in shape.constraints if constraint.sparql)
+        for constraint in shape.constraints:
+            if constraint.sparql:
+                yield constraint.sparql
+            elif constraint.expression:
+                yield from _arguments("query", constraint.expression)
 
 
 class Failure(NamedTuple):

@@ -96,6 +96,11 @@ def date_family(datatype: str | None) -> str | None:
     return name.removesuffix("Stamp") if name and name in _MOMENTS else None
 
 
+def number_of(term: str) -> Decimal | None:
+    value = _value(term)
+    return Decimal(str(value.magnitude)) if value and value.family == "number" and text_of(term) != "NaN" else None
+
+
 def compare(left: str, right: str) -> int | None:
     """-1, 0 or 1, as SPARQL orders two terms; None where it does not."""
     a, b = _value(left), _value(right)

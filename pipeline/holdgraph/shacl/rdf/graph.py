@@ -4,8 +4,8 @@ from array import array
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass, field
-from itertools import chain, compress, count, filterfalse
+from dataclasses import dataclass, field, replace
+from itertools import accumulate, chain, compress, count, filterfalse, repeat
 from operator import ne
 from typing import Any, NamedTuple
 
@@ -104,9 +104,11 @@ class Graph:
         self.graph_names: dict[int, str] = {}
         self.documents: list[Document] = []
         self.prefixes: dict[str, str] = {}
+        self.background: Set[str] = frozenset()  # an ontology's individuals that the data does not mention
         self._links: dict[tuple[str, bool], Links] = {}
         self._instances: dict[str, set[str]] = {}
         self._members: dict[str, list[str]] | None = None
+        self._about: dict[str, dict[str, list[str]]] | None = None
 
     @classmethod
     def from_ntriples(cls, text: str) -> "Graph":
@@ -133,19 +135,55 @@ class Graph:
                 rows[predicate] = array("I", [row])
         return seen.keys()
 
+    def add_new(self, triples: Set[Statement]) -> set[Statement]:
+        """Add those that the graph lacks, in a fixed order, and return them."""
+        by_predicate = defaultdict(set)
+        for subject, predicate, value in triples:
+            by_predicate[predicate].add((subject, value))
+        new: set[Statement] = set()
+        for predicate, pairs in sorted(by_predicate.items()):
+            pairs.difference_update(zip(*self.columns(predicate), strict=True))
+            if pairs:
+                subjects, objects = zip(*sorted(pairs), strict=True)
+                self.rows.setdefault(predicate, array("I")).extend(range(len(self), len(self) + len(pairs)))
+                self.subjects += subjects
+                self.objects += objects
+                self._forget(predicate)
+                new.update(zip(subjects, repeat(predicate), objects))
+        return new
+
+    def include(self, other: "Graph", rows: Set[int]) -> None:
+        """Add these rows of an ontology. They keep their files and lines, but the files do not count as data."""
+        self._forget()
+        kept, first = sorted(rows), len(self)
+        moved = dict(zip(kept, count(first)))
+        self.subjects += map(other.subjects.__getitem__, kept)
+        self.objects += map(other.objects.__getitem__, kept)
+        for predicate, own in other.rows.items():
+            if taken := [moved[row] for row in own if row in moved]:
+                self.rows.setdefault(predicate, array("I")).extend(taken)
+        self.graph_names.update((moved[row], name) for row, name in other.graph_names.items() if row in moved)
+        before = list(accumulate(map(moved.__contains__, range(len(other))), initial=first))
+        for each in other.documents:
+            lines = array("I", map(before.__getitem__, each.line_starts))
+            self.documents.append(replace(each, first_row=before[each.first_row], derived=True, line_starts=lines))
+        self.prefixes = other.prefixes | self.prefixes
+
     def copy(self) -> "Graph":
         other = Graph()
         other.subjects, other.objects = self.subjects.copy(), self.objects.copy()
         other.rows = {predicate: rows[:] for predicate, rows in self.rows.items()}
         other.documents, other.prefixes = self.documents.copy(), self.prefixes.copy()
+        other.graph_names = self.graph_names.copy()
         return other
 
     def truncate(self, length: int) -> None:
         """Take back every row from this one on."""
-        self._forget()
         del self.subjects[length:], self.objects[length:]
         for predicate, rows in list(self.rows.items()):
-            del rows[bisect_right(rows, length - 1) :]
+            if rows[-1] >= length:
+                self._forget(predicate)
+                del rows[bisect_right(rows, length - 1) :]
             if not rows:
                 del self.rows[predicate]
 
@@ -156,8 +194,16 @@ class Graph:
         if kept := [row for row in rows if subjects[row] != node or value not in (None, objects[row])]:
             self.rows[predicate] = array("I", kept)
 
-    def _forget(self) -> None:
-        self._links, self._instances, self._members = {}, {}, None
+    def _forget(self, predicate: str | None = None) -> None:
+        """What was worked out from the statements with this predicate, or with any."""
+        self._about = None
+        if predicate in (None, TYPE, SUBCLASS_OF):
+            self._instances, self._members = {}, None
+        if predicate is None:
+            self._links = {}
+        else:
+            self._links.pop((predicate, False), None)
+            self._links.pop((predicate, True), None)
 
     def __len__(self) -> int:
         return len(self.subjects)
@@ -183,6 +229,24 @@ class Graph:
 
     def values(self, node: str, predicate: str) -> list[str]:
         return self.links(predicate).of(node) if predicate in self.rows else []
+
+    def about(self, node: str) -> dict[str, list[str]]:
+        """The values of each predicate of a node. The first call indexes the whole graph, so it is meant for shapes."""
+        if self._about is None:
+            index: defaultdict[str, dict[str, list[str]]] = defaultdict(dict)
+            subjects, objects, several = self.subjects, self.objects, []
+            for predicate, rows in self.rows.items():
+                for row in rows:
+                    stated = index[subjects[row]]
+                    if predicate not in stated:
+                        stated[predicate] = [objects[row]]
+                    else:
+                        several += [stated[predicate]] * (len(stated[predicate]) == 1)
+                        stated[predicate].append(objects[row])
+            for values in several:
+                values[:] = dict.fromkeys(values)
+            self._about = index
+        return self._about[node]
 
     def has_value(self, predicate: str, value: str) -> bool:
         return value in map(self.objects.__getitem__, self.rows.get(predicate, ()))

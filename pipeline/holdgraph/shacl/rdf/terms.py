@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import cache
 
 import pyoxigraph as ox
 
@@ -20,12 +21,14 @@ IMPORTS = f"<{OWL}imports>"
 STRING = f"<{XSD}string>"
 LANG_STRING = f"<{RDF}langString>"
 TRUE = f'"true"^^<{XSD}boolean>'
+FALSE = f'"false"^^<{XSD}boolean>'
 
 _ESCAPE = re.compile(r"\\(u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8}|.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f"}
 _LOCAL_NAME = re.compile(r"(\w([\w.-]*[\w-])?)?")
 
 
+@cache
 def sh(name: str) -> str:
     return f"<{SH}{name}>"
 
@@ -71,6 +74,10 @@ def literal(text: str, datatype: str | None = None, language: str = "") -> str:
     if language:
         return f"{quoted}@{language.lower()}"
     return quoted if datatype in (None, STRING) else f"{quoted}^^{datatype}"
+
+
+def as_oxigraph(term: str) -> object:
+    return next(ox.parse(f"<urn:x> <urn:x> {term} .", ox.RdfFormat.N_TRIPLES, lenient=True)).object
 
 
 def preferred(messages: tuple[str, ...]) -> str:

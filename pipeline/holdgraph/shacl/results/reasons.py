@@ -83,6 +83,8 @@ class Reasons:
                 rest = [f"one of {len(members) - len(shown):,} others"] * (len(members) > len(shown))
                 options = listed(shown + rest, "or")
                 return "be absent" if not members else f"be {'' if name == 'in' else 'in the language '}{options}"
+            case "expression":
+                return "make the shape's expression true"
             case "node":
                 return self._conformity(argument, depth)
             case "not":

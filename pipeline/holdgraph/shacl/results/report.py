@@ -125,7 +125,7 @@ def _rows_of(graph: Graph, triples: set[Statement]) -> dict[Statement | None, in
     subjects = defaultdict(set)
     for subject, predicate, _ in triples:
         subjects[predicate].add(subject)
-    end = min((each.first_row for each in graph.documents if each.derived), default=len(graph))
+    end = min((each.first_row for each in graph.documents if each.derived and not each.line_starts), default=len(graph))
     found: dict[Statement | None, int] = {}
     for predicate in subjects.keys() & graph.rows.keys():
         rows = graph.rows[predicate]

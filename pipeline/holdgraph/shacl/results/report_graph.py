@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from holdgraph.model.text import printable
+from holdgraph.shacl.compiling.shapes import NAME_THEIR_CONSTRAINT
 from holdgraph.shacl.rdf.graph import Graph
 from holdgraph.shacl.rdf.paths import SHACL_OPERATORS, PropertyPath
 from holdgraph.shacl.rdf.terms import FIRST, NIL, REST, TYPE, XSD, Statement, is_blank, literal, sh
@@ -36,7 +37,7 @@ def triples(report: ValidationReport) -> Iterator[Statement]:
             sh("resultSeverity"): breach.shape.severity,
             sh("sourceConstraintComponent"): result.component,
             sh("sourceShape"): result.source_shape,
-            sh("sourceConstraint"): constraint.argument if result.component == sh("SPARQLConstraintComponent") else "",
+            sh("sourceConstraint"): constraint.argument if result.component in NAME_THEIR_CONSTRAINT else "",
             _ours("shape"): result.shape,
             _ours("file"): result.file and literal(result.file.encode(errors="replace").decode()),
             _ours("line"): literal(str(result.line), _INTEGER) if result.line else "",

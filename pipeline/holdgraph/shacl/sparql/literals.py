@@ -94,9 +94,10 @@ def operands_of(expression: Expression, as_term: bool) -> Iterator[tuple[Term | 
         if isinstance(item, Term | Call):
             yield item, as_term
         if isinstance(item, Call):
+            declared = item.name[:1] == "<" and not item.name.startswith(XSD, 1)  # a SHACL function, not a cast
             for place, argument in enumerate(item.arguments):
                 passed_on = as_term and item.name in _PASS_THE_TERM_ON and (item.name, place) != ("IF", 0)
-                yield from operands_of(argument, passed_on or item.name in _READ_THE_TERM)
+                yield from operands_of(argument, passed_on or item.name in _READ_THE_TERM or declared)
 
 
 class _Extreme:

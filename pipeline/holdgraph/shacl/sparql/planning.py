@@ -59,14 +59,18 @@ def check_prebinding(query: Query, prebound: Set[str]) -> None:
     """The restrictions that SHACL puts on a query with pre-bound variables."""
     for keyword in sorted(query.keywords & {"MINUS", "VALUES"}):
         raise QueryError(f"SHACL does not allow {keyword} in a constraint; use FILTER instead")
-    for each in query.computed:
-        if each.variable in prebound:
-            raise QueryError(f"{each.variable} is pre-bound and cannot be assigned with AS")
+    check_assignments(query, prebound)
     needed = (prebound - {"?shapesGraph", "?currentShape"}) & (query.variables | {THIS})
     for select in query.selects[1:]:
         returned = set(select.projection) if select.projection is not None else set(_in_scope(select.where))
         if missing := needed - returned:
             raise QueryError(f"a subquery must return the pre-bound variable {min(missing)}")
+
+
+def check_assignments(query: Query, prebound: Set[str]) -> None:
+    for each in query.computed:
+        if each.variable in prebound:
+            raise QueryError(f"{each.variable} is pre-bound and cannot be assigned with AS")
 
 
 def plan(query: Query) -> Plan:
@@ -113,8 +117,9 @@ def _prove_group(group: Group, bound: bool, bound_for_filters: bool = False) -> 
                 starts_path |= may_be_empty(element.path)
                 bound |= not may_be_empty(element.path)
         elif isinstance(element, Select):
-            _prove_select(element, False)
-            bound = True
+            if THIS in element.where.variables or THIS in (element.projection or ()):
+                _prove_select(element, False)
+                bound = True
         elif isinstance(element, Computed):
             if element.variable is None:
                 filters.append(element.expression)
@@ -125,7 +130,7 @@ def _prove_group(group: Group, bound: bool, bound_for_filters: bool = False) -> 
         elif any(THIS in branch.variables for branch in element.groups):
             optional = element.keyword == "OPTIONAL"
             binds = [_prove_group(branch, False, optional and bound) for branch in element.groups]
-            if not bound and (optional or not all(binds)):
+            if not bound and (optional or element.keyword == "MINUS" or not all(binds)):
                 raise _UnprovedError(f"$this is used in {element.keyword} before anything binds it")
             bound = True
     if starts_path and not bound:

@@ -1,6 +1,8 @@
 """Runs the queries of a shapes graph on Oxigraph, over only the triples that they can read."""
 
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
+from dataclasses import replace
+from typing import Any
 
 import pyoxigraph as ox
 
@@ -26,7 +28,8 @@ _SLOT = "\ud800"  # no query holds a lone surrogate
 class QueryStore:
     """One Oxigraph store, for queries that all read everything or all read only some predicates."""
 
-    def __init__(self, graph: Graph, shapes_graph: Graph, queries: list[ShapeQuery]) -> None:
+    def __init__(self, graph: Graph, shapes_graph: Graph, queries: list[ShapeQuery], functions: dict[Any, Any]) -> None:
+        self.functions = functions
         self.store = ox.Store()
         self.whole = queries[0].reads.everything
         self.hidden: set[str] = set()
@@ -62,6 +65,11 @@ class QueryStore:
             self._rows[sparql] = self._solutions(sparql, self._text(sparql, []))
         return self._rows[sparql]
 
+    def bound(self, sparql: ShapeQuery, bindings: Mapping[str, str]) -> list[Solution]:
+        """The solutions with these variables pre-bound. A true ASK has one."""
+        text = self._text(replace(sparql, bindings=sparql.bindings | dict(bindings)), [])
+        return [{}] * bool(self._query(sparql, text)) if sparql.query.form == "ASK" else self._solutions(sparql, text)
+
     def denied(self, sparql: ShapeQuery, pairs: list[tuple[str, str]]) -> Iterator[Solution]:
         """The focus and value nodes for which an ASK is false."""
         self._prepare(sparql, THIS, {node for node, _ in pairs})
@@ -87,7 +95,12 @@ class QueryStore:
     def _query(self, sparql: ShapeQuery, text: str) -> object:
         functions = literals.AGGREGATE_FUNCTIONS if self.hidden else None
         try:
-            return self.store.query(text, prefixes=sparql.query.prefixes, custom_aggregate_functions=functions)
+            return self.store.query(
+                text,
+                prefixes=sparql.query.prefixes,
+                custom_functions=self.functions,
+                custom_aggregate_functions=functions,
+            )
         except (SyntaxError, RuntimeError, OSError) as error:
             raise InputError(f"{sparql.place}: the query cannot be run: {error}") from None
 

@@ -7,12 +7,13 @@ from collections.abc import Iterable, Iterator, Mapping, Set
 from holdgraph.model.errors import InputError
 from holdgraph.shacl import limits
 from holdgraph.shacl.compiling.problems import ShapeProblems
-from holdgraph.shacl.compiling.shapes import Breach, Constraint, Failure, Shape, ShapeQuery, Shapes, Target, queries_of
+from holdgraph.shacl.compiling.shapes import Breach, Constraint, Failure, Shape, ShapeQuery, Shapes, Target
 from holdgraph.shacl.rdf.graph import Graph
 from holdgraph.shacl.rdf.terms import TRUE, is_iri, language_of, literal, text_of
 from holdgraph.shacl.sparql import mixed_dates
-from holdgraph.shacl.sparql.planning import THIS, finds_nothing
-from holdgraph.shacl.sparql.store import QueryStore, Solution
+from holdgraph.shacl.sparql.planning import THIS
+from holdgraph.shacl.sparql.running import QueryRunner
+from holdgraph.shacl.sparql.store import Solution
 from holdgraph.shacl.validating.core import ValueNodes
 
 _PLACEHOLDER = re.compile(r"\{[?$](\w+)\}")
@@ -22,13 +23,11 @@ _REMEDY = "nest them with sh:node, which reports a fault once, in place of sh:pr
 class FastEngine:
     """One run of some shapes over one graph."""
 
-    def __init__(self, shapes: Shapes, graph: Graph, roots: Iterable[Shape]) -> None:
+    def __init__(self, shapes: Shapes, graph: Graph, queries: Iterable[ShapeQuery]) -> None:
+        """`queries` are all that the run may need."""
         self.shapes, self.graph = shapes, graph
         self.warnings: list[str] = []
-        roots = list(roots)
-        queries = dict.fromkeys(queries_of([*roots, *shapes.reachable(shape.node for shape in roots)]))
-        self._queries = dict.fromkeys(each for each in queries if not finds_nothing(each.query, graph))
-        self._stores: dict[bool, QueryStore] = {}
+        self.queries = QueryRunner(shapes, graph, queries)
         self._targets: dict[frozenset[Target], Set[str]] = {}
         # For the shapes that others refer to: the nodes that were checked, and those that do not conform.
         self._checked: defaultdict[str, set[str]] = defaultdict(set)
@@ -47,8 +46,9 @@ class FastEngine:
 
     def _target(self, target: Target) -> Set[str]:
         if target.sparql:
-            rows = self._store(target.sparql).unbound(target.sparql) if target.sparql in self._queries else []
-            return {row[THIS] for row in rows if THIS in row}
+            return {row[THIS] for row in self.queries.unbound(target.sparql) if THIS in row}
+        if target.parameter == "target":  # of a target type, and it lacks a parameter
+            return set()
         if target.parameter == "targetNode":
             return {target.argument}
         if target.parameter == "targetClass":
@@ -142,6 +142,11 @@ class FastEngine:
             del self._assumed[node]
 
     def _failures(self, shape: Shape, constraint: Constraint, values: ValueNodes) -> list[Failure]:
+        if constraint.expression:
+            from holdgraph.shacl.advanced.expressions import not_true
+
+            rejected = not_true(self, constraint.expression, values.distinct)
+            return [Failure(node, value) for node, value in values.links.pairs_with(rejected)]
         sparql = constraint.sparql
         if sparql is None:
             failures = values.failures(constraint)
@@ -149,21 +154,11 @@ class FastEngine:
                 place = ShapeProblems(self.shapes.graph).place(shape.node)
                 self.warnings.append(mixed_dates.warning(place, *values.mixed_dates.pop(), "they fail the constraint"))
             return failures
-        if sparql not in self._queries:
-            return []
-        store = self._store(sparql)
         if sparql.query.form == "ASK":
-            solutions = store.denied(sparql, list(values.links.pairs()))
+            solutions = self.queries.denied(sparql, list(values.links.pairs()))
         else:
-            solutions = store.select(sparql, values.focus)
+            solutions = self.queries.select(sparql, values.focus)
         return list(_as_failures(shape, constraint, sparql, solutions))
-
-    def _store(self, sparql: ShapeQuery) -> QueryStore:
-        whole = sparql.reads.everything
-        if whole not in self._stores:
-            alike = [each for each in self._queries if each.reads.everything == whole]
-            self._stores[whole] = QueryStore(self.graph, self.shapes.graph, alike)
-        return self._stores[whole]
 
 
 def _as_failures(

@@ -1,4 +1,4 @@
-"""pySHACL as the reference engine, and for inference, rules and the advanced features that the fast engine lacks."""
+"""pySHACL as the reference engine, and for RDFS and OWL inference."""
 
 import logging
 import threading
@@ -15,18 +15,25 @@ from pyshacl.errors import ReportableRuntimeError
 from pyshacl.functions import apply_functions, gather_functions, unapply_functions
 from pyshacl.graph_abstraction import DataGraph
 from pyshacl.helper.sparql_query_helper import SPARQLQueryHelper
-from pyshacl.rdfutil.inoculate import inoculate
 from pyshacl.rules import apply_rules, gather_rules
 from pyshacl.target import apply_target_types, gather_target_types
 from rdflib.plugins import sparql as rdflib_sparql
 from rdflib.plugins.sparql import evaluate
 
 from holdgraph.model.errors import HoldgraphError, InputError
-from holdgraph.shacl.compiling.shapes import Breach, Constraint, Failure, Shape, Shapes, queries_of
+from holdgraph.shacl.compiling.shapes import (
+    NAME_THEIR_CONSTRAINT,
+    Breach,
+    Constraint,
+    Failure,
+    Shape,
+    Shapes,
+    queries_of,
+)
 from holdgraph.shacl.rdf.datatypes import not_of_datatype
 from holdgraph.shacl.rdf.graph import Document, Graph
 from holdgraph.shacl.rdf.rdflib_terms import from_rdflib, to_rdflib
-from holdgraph.shacl.rdf.terms import STANDARD_PREFIXES, is_literal, language_of, literal, local_name, sh, text_of
+from holdgraph.shacl.rdf.terms import STANDARD_PREFIXES, is_literal, language_of, literal, local_name, text_of
 
 _SH = rdflib.SH
 _DEEPEST = 100
@@ -98,18 +105,8 @@ def _as_rdflib(graph: Graph) -> rdflib.Graph:
 def _add_new(graph: Graph, name: str, triples: rdflib.Graph) -> None:
     """Inference may put a literal in the place of a subject, which RDF does not allow."""
     derived = {(from_rdflib(s), from_rdflib(p), from_rdflib(o)) for s, p, o in triples}
-    for predicate in {each[1] for each in derived}:
-        derived -= {(s, predicate, o) for s, o in zip(*graph.columns(predicate), strict=True)}
     graph.documents.append(Document(name, len(graph), derived=True))
-    graph.extend(sorted(" ".join(each) for each in derived if not is_literal(each[0]) and each[1][0] == "<"))
-
-
-def mix_in(graph: Graph, ontology: Graph) -> None:
-    """Add an ontology's RDFS and OWL definitions, as pySHACL chooses them."""
-    with _pyshacl():
-        definitions = rdflib.Graph()
-        inoculate(DataGraph.from_rdflib(definitions), _as_rdflib(ontology))
-        _add_new(graph, "the ontology", definitions)
+    graph.add_new({each for each in derived if not is_literal(each[0]) and each[1][0] == "<"})
 
 
 def infer(graph: Graph, regime: str) -> None:
@@ -181,7 +178,7 @@ class ReferenceEngine:
 
         shape, component = self.shapes.by_node[one(_SH.sourceShape)], one(_SH.sourceConstraintComponent)
         candidates = [each for each in shape.constraints if each.component == component]
-        if component == sh("SPARQLConstraintComponent"):
+        if component in NAME_THEIR_CONSTRAINT:
             candidates = [each for each in candidates if each.argument == one(_SH.sourceConstraint)]
         # pySHACL does not say which of several values of one parameter was broken.
         constraint = candidates[0] if len(candidates) == 1 else Constraint(local_name(component), component, "")

@@ -1,0 +1,82 @@
+"""Runs the queries of some shapes over one graph, and the SHACL functions that they call."""
+
+from collections.abc import Iterable, Mapping, Set
+from functools import partial
+from typing import Any
+
+from holdgraph.model.errors import InputError
+from holdgraph.shacl.compiling.shapes import ShapeQuery, Shapes
+from holdgraph.shacl.limits import MAX_CALL_DEPTH
+from holdgraph.shacl.rdf.graph import Graph
+from holdgraph.shacl.rdf.terms import FALSE, TRUE, as_oxigraph
+from holdgraph.shacl.sparql.literals import undisguised
+from holdgraph.shacl.sparql.planning import finds_nothing
+from holdgraph.shacl.sparql.store import QueryStore, Solution
+
+
+class QueryRunner:
+    """Nothing is loaded into Oxigraph until a query needs it."""
+
+    def __init__(self, shapes: Shapes, graph: Graph, queries: Iterable[ShapeQuery]) -> None:
+        self.shapes, self.graph = shapes, graph
+        every = dict.fromkeys([*queries, *(function.sparql for function in shapes.functions.values())])
+        self._queries = dict.fromkeys(each for each in every if not finds_nothing(each.query, graph))
+        self._stores: dict[bool, QueryStore] = {}
+        self._values: dict[tuple[str, tuple[str, ...]], str | None] = {}
+        self._depth = 0
+        self._error: BaseException | None = None
+
+    def select(self, sparql: ShapeQuery, focus: Set[str]) -> list[Solution]:
+        return self._checked(self._store(sparql).select(sparql, focus)) if sparql in self._queries else []
+
+    def unbound(self, sparql: ShapeQuery) -> list[Solution]:
+        return self._checked(self._store(sparql).unbound(sparql)) if sparql in self._queries else []
+
+    def denied(self, sparql: ShapeQuery, pairs: list[tuple[str, str]]) -> list[Solution]:
+        return self._checked(self._store(sparql).denied(sparql, pairs))
+
+    def answers(self, sparql: ShapeQuery, bindings: Mapping[str, str]) -> list[str]:
+        """The answer of an ASK, or the values of the one variable of a SELECT."""
+        if sparql not in self._queries:
+            return []
+        rows = self._checked(self._store(sparql).bound(sparql, bindings))
+        if sparql.query.form == "ASK":
+            return [TRUE if rows else FALSE]
+        return [value for row in rows for value in row.values()]
+
+    def call(self, name: str, arguments: tuple[str, ...]) -> str | None:
+        """An empty argument is one that was left out. None is SPARQL's error."""
+        if (name, arguments) not in self._values:
+            parameters, sparql = self.shapes.functions[name]
+            bindings = {each.variable: term for each, term in zip(parameters, arguments, strict=False) if term}
+            if any(not each.optional and each.variable not in bindings for each in parameters):
+                return None
+            if self._depth >= MAX_CALL_DEPTH:
+                raise InputError(f"{sparql.place}: functions call each other past the limit of {MAX_CALL_DEPTH} deep")
+            self._depth += 1
+            self._values[name, arguments] = next(iter(self.answers(sparql, bindings)), None)
+            self._depth -= 1
+        return self._values[name, arguments]
+
+    def _called(self, name: str, *arguments: object) -> Any:
+        """Oxigraph takes an exception for SPARQL's error and carries on, so it is kept until the query ends."""
+        try:
+            value = None if self._error else self.call(name, tuple(undisguised(str(each)) for each in arguments))
+            return as_oxigraph(value) if value else None
+        except BaseException as error:
+            self._error = error
+            return None
+
+    def _checked(self, rows: Iterable[Solution]) -> list[Solution]:
+        found = list(rows)
+        if self._error:
+            raise self._error
+        return found
+
+    def _store(self, sparql: ShapeQuery) -> QueryStore:
+        whole = sparql.reads.everything
+        if whole not in self._stores:
+            alike = [each for each in self._queries if each.reads.everything == whole]
+            functions = {as_oxigraph(name): partial(self._called, name) for name in self.shapes.functions}
+            self._stores[whole] = QueryStore(self.graph, self.shapes.graph, alike, functions)
+        return self._stores[whole]
