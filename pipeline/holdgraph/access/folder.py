@@ -1,8 +1,8 @@
 """A workspace folder: finds it, opens its ledger, and starts each read or write."""
 
 import os
-import shlex
 import tempfile
+import weakref
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,6 +15,7 @@ from holdgraph.ledger.state import State
 from holdgraph.ledger.store import FILE_NAME, Ledger
 from holdgraph.model.errors import WorkspaceError
 from holdgraph.model.settings import SETTINGS_FILE, Settings, load_settings
+from holdgraph.model.shell import shell_quoted
 from holdgraph.model.text import listed
 from holdgraph.runtime.sharing import make_folder
 
@@ -58,7 +59,7 @@ class Folder:
             self._tell(
                 f"warning: this starts a NEW workspace, though there is already one at {listed(others)}. No hold, "
                 "decision or batch that is recorded there applies here. To go on with it, give "
-                f"--workspace {shlex.quote(others[0])}"
+                f"--workspace {shell_quoted(others[0])}"
             )
 
     def settings(self) -> Settings:
@@ -75,6 +76,8 @@ class Folder:
             except OSError as error:
                 raise WorkspaceError(f"{self.path}: cannot be created ({error.strerror})") from None
             self._ledger = Ledger(self.path / FILE_NAME, self._tell)
+            if self._scratch:  # Windows deletes no open file, and a copy of the ledger must not be left behind
+                weakref.finalize(self, self._ledger.close)
         return self._ledger
 
     def head(self) -> str:

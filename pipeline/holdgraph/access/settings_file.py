@@ -9,6 +9,7 @@ import tomlkit
 
 from holdgraph.model.text import printable
 from holdgraph.runtime.files import whole_file
+from holdgraph.runtime.sharing import share
 
 _WHOLE_TABLES = "year_ends", "aliases", "categories"
 
@@ -33,6 +34,7 @@ def write_settings(path: Path, values: Mapping[str, Any], note: str) -> None:
     with whole_file(path) as out:
         if path.exists():
             shutil.copymode(path, out.name)
+        share(Path(out.name))
         out.write(text.encode())
 
 

@@ -1,6 +1,8 @@
 """A bag as a folder or a zip. Writing is all or nothing; reading trusts nothing and unpacks nothing."""
 
 import os
+import secrets
+import shutil
 import stat
 import tempfile
 import zipfile
@@ -40,14 +42,17 @@ def refuse_occupied(target: Path) -> None:
 @contextmanager
 def payload_folder(target: Path | BinaryIO) -> Iterator[Path]:
     """Where to render the payload: beside the target, so that a folder only has to be renamed."""
-    name, parent = "the capsule", None
+    name = str(target) if isinstance(target, Path) else "the capsule"
     try:
-        if isinstance(target, Path):
-            name, parent = str(target), target.resolve().parent
-            parent.mkdir(parents=True, exist_ok=True)
-        prefix = f".{Path(name).name[:100]}."
-        with tempfile.TemporaryDirectory(".partial", prefix, parent, ignore_cleanup_errors=True) as scratch:
-            yield Path(scratch, ZIP_FOLDER, PAYLOAD)
+        with ExitStack() as stack:
+            if isinstance(target, Path):
+                # Not a temporary folder, whose contents on Windows stay their owner's alone when they are moved out.
+                scratch = target.resolve().with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.partial")
+                scratch.mkdir(parents=True)
+                stack.callback(shutil.rmtree, scratch, ignore_errors=True)
+            else:
+                scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
+            yield scratch / ZIP_FOLDER / PAYLOAD
     except OSError as error:
         raise InputError(f"{name}: cannot be written ({error.strerror or error})") from None
 

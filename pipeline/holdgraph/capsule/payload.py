@@ -33,11 +33,18 @@ from holdgraph.reporting.html_report import write_html
 from holdgraph.reporting.json_report import write_json
 from holdgraph.reporting.rendering import Renderer
 from holdgraph.reporting.tables import write_csv
+from holdgraph.runtime.files import SPREADSHEET_MARK
 from holdgraph.signoff.certificate import write_certificate
+
+
+def _write_table(renderer: Renderer, out: BinaryIO) -> None:
+    out.write(SPREADSHEET_MARK)
+    write_csv(renderer, out)
+
 
 _REPORTS: dict[str, Callable[[Renderer, BinaryIO], None]] = {
     REPORT: write_json,
-    TABLE: write_csv,
+    TABLE: _write_table,
     "reports/report.html": write_html,
 }
 

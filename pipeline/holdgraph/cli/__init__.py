@@ -1,6 +1,7 @@
 """The command line: one module for each command, and nothing in them that the API cannot do."""
 
 import importlib
+import io
 import os
 import sys
 from typing import Annotated
@@ -64,8 +65,12 @@ def application(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
 def main() -> None:
     # Importing only the command that was asked for keeps start-up short.
     asked = tuple(name for name in COMMANDS if [name] == sys.argv[1:2])
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):  # as all our data is; Windows would give a pipe its code page
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        application(asked or COMMANDS)(prog_name="holdgraph")
+        # On Windows, Typer would expand wildcards and variables even in a quoted reason, search term or query.
+        application(asked or COMMANDS)(prog_name="holdgraph", windows_expand_args=False)
     except HoldgraphError as error:
         _stop(str(error))
     except OSError as error:

@@ -76,7 +76,10 @@ def command(
     format = report_format(format, output)
     inputs = [*(paths or ()), *(holds or ()), *(schedule or ()), *(events or ()), *(shapes or ())]
     # Opened first, so that a report that cannot be written stops the check before anything is recorded.
-    with destination(output, workspace, [*inputs, map]) as out, Workspace(workspace, notify=tell) as opened:
+    with (
+        destination(output, workspace, [*inputs, map], spreadsheet=format == "csv") as out,
+        Workspace(workspace, notify=tell) as opened,
+    ):
         with progress() as update:
             report = opened.check(
                 paths or (),

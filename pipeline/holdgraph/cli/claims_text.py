@@ -1,11 +1,11 @@
 """The queue, outcomes and decisions for a terminal."""
 
-import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, astuple
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
+from holdgraph.model.shell import shell_quoted
 from holdgraph.model.text import counted, shortened
 from holdgraph.questions.queue_types import Candidate, DecisionInfo, Effect, Outcome, Question, QuestionDetail
 from holdgraph.reporting.terminal import table, wrapped
@@ -105,7 +105,7 @@ def detail_lines(detail: QuestionDetail) -> Iterator[str]:
         yield "\nFurther terms that a ruling might name:"
     for each in detail.suggested_terms:
         yield wrapped(
-            f"--mentions {shlex.quote(each.term)}: {each.covered:,} covered, {each.in_doubt:,} in doubt", 2, 4
+            f"--mentions {shell_quoted(each.term)}: {each.covered:,} covered, {each.in_doubt:,} in doubt", 2, 4
         )
     if detail.candidates:
         yield from _ranked(detail)

@@ -1,6 +1,5 @@
 """`holdgraph demo`."""
 
-import shlex
 import shutil
 from contextlib import closing
 from pathlib import Path
@@ -15,6 +14,7 @@ from holdgraph.cli.output import show
 from holdgraph.model import rule_ids
 from holdgraph.model.bundled import bundled
 from holdgraph.model.errors import InputError
+from holdgraph.model.shell import shell_quoted
 from holdgraph.reporting.terminal import MEANINGS, heading, wrapped
 from holdgraph.workspace import Workspace
 from holdgraph.workspace.outputs import refuse_protected
@@ -50,10 +50,14 @@ def command(
             as_of=AS_OF,
         )
         _present("An office's workbook, register, notice, schedule and events", report, office)
-    elsewhere = f" --workspace {shlex.quote(str(workspace.absolute()))}" if workspace else ""
+    elsewhere = f" --workspace {shell_quoted(str(workspace.absolute()))}" if workspace else ""
     steps = [f"check reviews --as-of {AS_OF}", f"explain {pulled}", "holds list", "query pull-list", "serve"]
     show(
-        [heading("Try next"), f"  cd {shlex.quote(str(folder))}", *(f"  holdgraph {step}{elsewhere}" for step in steps)]
+        [
+            heading("Try next"),
+            f"  cd {shell_quoted(str(folder))}",
+            *(f"  holdgraph {step}{elsewhere}" for step in steps),
+        ]
     )
 
 

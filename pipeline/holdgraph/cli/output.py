@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 from pydantic_core import to_json
 
 from holdgraph.model.text import printable
+from holdgraph.runtime.files import SPREADSHEET_MARK
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -54,7 +55,11 @@ class _Screen(io.RawIOBase):
 
 @contextmanager
 def destination(
-    path: Path | None, workspace: Path | None = None, inputs: Iterable[Path | str | None] = ()
+    path: Path | None,
+    workspace: Path | None = None,
+    inputs: Iterable[Path | str | None] = (),
+    *,
+    spreadsheet: bool = False,
 ) -> Iterator[BinaryIO]:
     """Standard output, or a file that replaces nothing of the workspace and none of the command's inputs."""
     if path is not None and str(path) != "-":
@@ -62,6 +67,8 @@ def destination(
         from holdgraph.workspace.outputs import opened
 
         with closing(Folder(locate(workspace))) as folder, opened(path, folder, inputs) as stream:
+            if spreadsheet:
+                stream.write(SPREADSHEET_MARK)
             yield stream
         return
     out = io.BufferedWriter(_Screen()) if sys.stdout.isatty() else sys.stdout.buffer

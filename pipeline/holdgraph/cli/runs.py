@@ -52,8 +52,9 @@ def show_run(
     if report or output:
         from holdgraph.cli.check import report_format
 
-        with destination(output, workspace) as out:
-            opened.report(run, labels=labels).write(out, report_format(report, output))
+        chosen = report_format(report, output)
+        with destination(output, workspace, spreadsheet=chosen == "csv") as out:
+            opened.report(run, labels=labels).write(out, chosen)
     else:
         detail = opened.runs.show(run, labels=labels)
         show_as(format, detail, _described(detail))

@@ -69,7 +69,8 @@ def command(
     Exits 0 if the data conforms, 1 if it does not, and 2 if it could not be checked.
     """
     mapped = dict(map(_mapping, map_iri or ()))
-    with destination(output, workspace, [*data, *(shapes or ()), *(ontology or ()), *mapped.values()]) as out:
+    inputs = [*data, *(shapes or ()), *(ontology or ()), *mapped.values()]
+    with destination(output, workspace, inputs, spreadsheet=report_format == "csv") as out:
         graphs, own_shapes = _opened(data, data_format)
         report = validate(
             graphs,

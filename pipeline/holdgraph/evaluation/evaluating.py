@@ -33,6 +33,7 @@ from holdgraph.model.settings import SETTINGS_FILE
 from holdgraph.model.text import counted
 from holdgraph.questions.proposals.proposing import client_for
 from holdgraph.runtime.files import whole_file
+from holdgraph.runtime.sharing import make_folder
 from holdgraph.shacl.engine import Engine
 
 SAMPLE_AS_OF = "2026-08"  # labels hold on one date, so today's would be the wrong default
@@ -187,7 +188,7 @@ def _require_writable(folder: Path) -> None:
 
 def _written(result: Evaluation, receipt: Receipt, claims: bytes, folder: Path) -> Evaluation:
     """Under the next free number: an earlier receipt may have cost money, and an earlier sheet may be filled in."""
-    folder.mkdir(parents=True, exist_ok=True)
+    make_folder(folder)
     names = ((folder / f"receipt-{number}.json", folder / f"claims-{number}.csv") for number in count(1))
     receipt_file, sheet_file = next(pair for pair in names if not any(path.exists() for path in pair))
     receipt.scores = asdict(result.scores)

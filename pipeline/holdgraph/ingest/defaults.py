@@ -149,7 +149,7 @@ def _field(name: str) -> str:
 def _login_name() -> str:
     try:
         return getpass.getuser()
-    except (OSError, KeyError):
+    except (OSError, KeyError, ImportError):
         raise InputError(
             compose("a default is recorded as a person's, and there is no login name: ", Remedy("give-name"))
         ) from None

@@ -35,6 +35,8 @@ _CLUTTER = {SETTINGS_FILE, "thumbs.db", "desktop.ini", "__macosx"}
 def source_name(path: Path, home: Path) -> str:
     """The path from the folder that holds the workspace."""
     absolute = path.absolute().parent.resolve() / path.name
+    if os.path.isfile(absolute) and not absolute.is_symlink():
+        absolute = absolute.resolve()  # on Windows, its own capitals, so that BOXES.CSV is no second source
     try:
         name = Path(os.path.relpath(absolute, home)).as_posix()
     except ValueError:  # another drive

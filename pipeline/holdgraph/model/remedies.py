@@ -1,6 +1,5 @@
 """What to do about a reason or an error, as data, so that each front end can word it in its own way."""
 
-import shlex
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
@@ -8,6 +7,7 @@ from string import Formatter
 from typing import SupportsIndex
 
 from holdgraph.model.remedy_kinds import IN_A_TERMINAL
+from holdgraph.model.shell import shell_quoted
 
 
 @dataclass(frozen=True, init=False)
@@ -106,7 +106,7 @@ def option(name: str) -> Remedy:
 
 class _Shell(Formatter):
     def format_field(self, value: str, format_spec: str) -> str:
-        return shlex.quote(value) if format_spec == "shell" else value
+        return shell_quoted(value) if format_spec == "shell" else value
 
 
 @lru_cache(1024)

@@ -54,7 +54,7 @@ IN_A_TERMINAL = {
     "see-questions": "see `holdgraph claims list`",
     "list-questions": "`holdgraph claims list` shows it",
     "answer-question": "{0}",
-    "confirm-hold": "run `holdgraph claims confirm {0}`",
+    "confirm-hold": "run `holdgraph claims confirm {0:shell}`",
     "correct-reading": "correct its reading with `holdgraph claims set`",
     "set-remainder": "`set` what is left",
     "give-limits": "give --category, --project, --office, --from and --to",

@@ -23,7 +23,10 @@ _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?([eE][+-]?\d+)?")
 
 
 class Answer:
-    """`rows` maps each variable to its value's text, or None. An ASK has `ask`; a graph has `s`, `p` and `o`."""
+    """`rows` maps each variable to its value's text, or None. An ASK has `ask`; a graph has `s`, `p` and `o`.
+
+    A blank node is `_:label`.
+    """
 
     def __init__(self, form: str, content: bytes) -> None:
         self.form, self._content = form, content
@@ -44,13 +47,10 @@ class Answer:
             return [{"ask": json.dumps(self._json["boolean"])}]
         if self.form == "graph":
             quads = ox.parse(self._content, ox.RdfFormat.N_TRIPLES)
-            return [
-                {name: getattr(term, "value", str(term)) for name, term in zip("spo", quad.triple, strict=True)}
-                for quad in quads
-            ]
+            return [{name: _term_text(term) for name, term in zip("spo", quad.triple, strict=True)} for quad in quads]
         names = self.variables
         return [
-            {name: str(row[name]["value"]) if name in row else None for name in names}
+            {name: _binding_text(row[name]) if name in row else None for name in names}
             for row in self._json["results"]["bindings"]
         ]
 
@@ -78,6 +78,14 @@ class Answer:
         return (
             ox.parse_query_results(self._content, ox.QueryResultsFormat.JSON).serialize(None, _RESULTS[format]) or b""
         )
+
+
+def _term_text(term: object) -> str:
+    return term.value if isinstance(term, ox.NamedNode | ox.Literal) else str(term)
+
+
+def _binding_text(binding: dict[str, Any]) -> str:
+    return f"_:{binding['value']}" if binding["type"] == "bnode" else str(binding["value"])
 
 
 def _inert(value: str) -> str:

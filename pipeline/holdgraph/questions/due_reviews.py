@@ -1,10 +1,10 @@
 """One question for each item whose records are due for review. `holdgraph review` takes the answer."""
 
-import shlex
 from typing import NamedTuple
 
 from holdgraph.model.claims import identity
 from holdgraph.model.remedies import Remedy, compose
+from holdgraph.model.shell import shell_quoted
 from holdgraph.model.verdicts import ClaimRef
 from holdgraph.questions.queue_types import Choice, Question
 from holdgraph.questions.simulator import Simulator
@@ -45,7 +45,7 @@ def describe(simulator: Simulator, cited: str, keys: dict[str, None], shown: Que
     terms = simulator.series(next(iter(keys))).review_terms
     own = (term for term in terms if identity(term.cited(simulator.contents.claim)) == identity(cited))
     shown.words = next((term.expiry.action_words for term in own), "")
-    chosen = f"--item {shlex.quote(cited)}" if cited else "RECORD..."
+    chosen = f"--item {shell_quoted(cited)}" if cited else "RECORD..."
     shown.why = compose(
         "Their time is up, and they need a review, or an archive's answer. ", Remedy("list-reviews"), "."
     )

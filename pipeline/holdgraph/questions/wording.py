@@ -1,6 +1,5 @@
 """Words each open question, and counts what each answer to it would do."""
 
-import shlex
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -10,6 +9,7 @@ from holdgraph.language.retention import unread_words
 from holdgraph.ledger.proposed import CONFIRMED_READER
 from holdgraph.model.claims import identity
 from holdgraph.model.remedies import Remedy, compose
+from holdgraph.model.shell import shell_quoted
 from holdgraph.model.text import counted, listed, shortened
 from holdgraph.model.verdicts import HoldId
 from holdgraph.questions import answers, doubt_questions, due_reviews, readings, reviews
@@ -230,7 +230,7 @@ class Questions:
         simulator, equivalence, holds = self._simulator, self._groups, frozenset(question.holds)
         ids = {simulator.holds[hold_id].id for hold_id in holds}
         unique = len(ids) == 1 and sum(hold.id in ids for hold in simulator.holds.all) == 1
-        name = shlex.quote(ids.pop()) if unique else question.id
+        name = shell_quoted(ids.pop()) if unique else question.id
         rest = next(clearable(simulator, holds, question.keys), None)
         but = ", though its near misses stay in doubt" * bool(self.ranking.near_misses(holds))
         rulings = [

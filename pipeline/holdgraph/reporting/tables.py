@@ -74,9 +74,9 @@ def _headers(extras: Sequence[str]) -> list[str]:
     return [*_OWN, *(f"{header} (source)" if header in _OWN else header for header in extras)]
 
 
-def write_rows(out: BinaryIO, rows: Iterable[Iterable[str]], encoding: str = "utf-8-sig") -> None:
-    """CSV in which no cell is a formula. The default's byte-order mark tells Excel that this is UTF-8."""
-    text = io.TextIOWrapper(out, encoding=encoding, newline="")
+def write_rows(out: BinaryIO, rows: Iterable[Iterable[str]]) -> None:
+    """CSV in which no cell is a formula. Whoever makes a file of it puts `SPREADSHEET_MARK` first."""
+    text = io.TextIOWrapper(out, encoding="utf-8", newline="")
     try:
         csv.writer(text).writerows(map(inert_cell, row) for row in rows)
     finally:
@@ -85,7 +85,7 @@ def write_rows(out: BinaryIO, rows: Iterable[Iterable[str]], encoding: str = "ut
 
 def write_csv(renderer: Renderer, out: BinaryIO) -> None:
     extras = _extra_headers(renderer)
-    write_rows(out, chain([_headers(extras)], (row for _, _, row in _rows(renderer, extras))), "utf-8")
+    write_rows(out, chain([_headers(extras)], (row for _, _, row in _rows(renderer, extras))))
 
 
 class _Sheet:

@@ -1,12 +1,17 @@
 """Writes a file so that a half-written one never looks complete."""
 
+import codecs
 import os
+import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 from holdgraph.model.errors import InputError
+
+# Without a byte-order mark, Excel reads a CSV file in the local code page. Programs that read a stream want none.
+SPREADSHEET_MARK = codecs.BOM_UTF8
 
 
 @contextmanager
@@ -17,7 +22,7 @@ def whole_file(path: Path) -> Iterator[BinaryIO]:
     # A device or a pipe cannot be replaced, and promises nothing.
     direct = path.exists() and not path.is_file()
     target = path if direct else path.resolve()
-    partial = target if direct else target.with_name(f".{target.name[:100]}.{os.getpid()}.partial")
+    partial = target if direct else target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.partial")
     try:
         with partial.open("wb") as stream:
             yield stream
@@ -27,7 +32,9 @@ def whole_file(path: Path) -> Iterator[BinaryIO]:
         if not direct:
             partial.replace(target)
     except OSError as error:
-        raise InputError(f"{path}: cannot be written ({error.strerror or error})") from None
+        # Windows does not replace a file that is open, as a report often is in Excel.
+        in_use = "; close it if it is open" if isinstance(error, PermissionError) and error.filename2 else ""
+        raise InputError(f"{path}: cannot be written ({error.strerror or error}){in_use}") from None
     finally:
-        if not direct and partial.exists():
+        if not direct and os.path.exists(partial):
             partial.unlink()

@@ -1,5 +1,6 @@
 """Puts the routes together, and turns each failure into a plain page."""
 
+import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -54,6 +55,8 @@ ROUTERS = [
 ]
 # What most people need first comes first.
 _WARMING = [page.prepare for page in (overview, record, records, holds, queue)]
+# Python asks the Windows registry, where a script may be text/plain, and a browser would then refuse to run it.
+_STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _TITLES = {403: "That is not allowed", 404: "Nothing is here", 413: "That is too large"}
 
 
@@ -74,6 +77,8 @@ def create_app(configuration: Configuration) -> FastAPI:
         app.include_router(router)
     style = render("workbench.css")
     app.add_route("/static/workbench.css", lambda _: Response(style, media_type="text/css"))
+    for suffix, media_type in _STATIC_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     app.add_exception_handler(NotSignedInError, _to_sign_in)
     app.add_exception_handler(SentAgainError, lambda _, error: RedirectResponse(str(error), 303))

@@ -6,6 +6,8 @@ from typing import IO, BinaryIO, cast
 
 from starlette.responses import StreamingResponse
 
+from holdgraph.runtime.files import SPREADSHEET_MARK
+
 MEDIA_TYPES = {
     "csv": "text/csv",
     "html": "text/html",
@@ -20,6 +22,8 @@ def download(name: str, write: Callable[[BinaryIO], object]) -> StreamingRespons
     """Written whole before any is sent, so that a failure is an error and never half a file. `name` is ours."""
     written = tempfile.TemporaryFile()  # noqa: SIM115 (it is closed once it has been sent)
     try:
+        if name.endswith(".csv"):
+            written.write(SPREADSHEET_MARK)
         write(cast(BinaryIO, written))
     except BaseException:
         written.close()

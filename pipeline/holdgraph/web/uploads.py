@@ -1,5 +1,6 @@
 """Files from a browser: set aside under safe names, then recorded and checked as one command."""
 
+import os
 import re
 import secrets
 import shutil
@@ -81,7 +82,7 @@ class Upload:
             try:
                 yield home, path
             except InputError as error:
-                raise InputError(fault.replace(f"{path.parent}/", "") for fault in error.faults) from None
+                raise InputError(fault.replace(f"{path.parent}{os.sep}", "") for fault in error.faults) from None
 
     def record(self, writer: Writer) -> JobResult:
         if not self.files[0].path.exists():
@@ -164,7 +165,7 @@ class Upload:
 
 @contextmanager
 def _passing_folder() -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix="holdgraph-upload-") as folder:
+    with tempfile.TemporaryDirectory(prefix="holdgraph-upload-", ignore_cleanup_errors=True) as folder:
         yield Path(folder)
 
 

@@ -15,6 +15,7 @@ from holdgraph.model.digest import sha256
 from holdgraph.model.errors import InputError, NotFoundError, WorkspaceError
 from holdgraph.model.labels import label_set
 from holdgraph.runtime.files import whole_file
+from holdgraph.runtime.sharing import make_folder, share
 
 FILE_NAME = "users.json"
 
@@ -97,9 +98,10 @@ class Users:
 
     def _write(self, users: list[User]) -> None:
         try:
-            self._file.parent.mkdir(parents=True, exist_ok=True)
+            make_folder(self._file.parent)
         except OSError as error:
             raise WorkspaceError(f"{self._file.parent}: cannot be created ({error.strerror})") from None
         with whole_file(self._file) as out:
             os.chmod(out.name, 0o600)
+            share(Path(out.name))
             out.write(_Stored(format=1, users=users).model_dump_json(indent=2).encode() + b"\n")

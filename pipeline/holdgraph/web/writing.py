@@ -1,5 +1,6 @@
 """The API as a job uses it: a `Workspace` of its own, whose messages name nothing that its user may not see."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import date
@@ -43,7 +44,7 @@ class Writer(Workspace):
         try:
             yield
         except InputError as error:
-            raise InputError(fault.replace(f"{folder}/", "") for fault in error.faults) from None
+            raise InputError(fault.replace(f"{folder}{os.sep}", "") for fault in error.faults) from None
         finally:
             self._folder.home = home
 

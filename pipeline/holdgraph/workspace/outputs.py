@@ -68,6 +68,8 @@ class _Place:
             found = os.stat(other)
         except (OSError, ValueError):
             return self.stat is None and Path(os.path.realpath(other)) == self.path
+        if not found.st_ino:  # some network drives number no files
+            return Path(os.path.realpath(other)) == self.path
         return self.stat is not None and os.path.samestat(self.stat, found)
 
 

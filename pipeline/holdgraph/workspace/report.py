@@ -10,6 +10,7 @@ from holdgraph.ledger.entries import Run
 from holdgraph.model.remedies import Wording
 from holdgraph.reporting.rendering import Renderer
 from holdgraph.reporting.report_types import Record, Result
+from holdgraph.runtime.files import SPREADSHEET_MARK
 from holdgraph.runtime.processes import available_cores
 from holdgraph.workspace.arguments import Target, one_of
 from holdgraph.workspace.outputs import opened
@@ -60,6 +61,8 @@ class Report:
         """
         one_of("the format", format, ReportFormat)
         with opened(target, self._folder, self._inputs) as out:
+            if format == "csv" and out is not target:
+                out.write(SPREADSHEET_MARK)
             _write(self._renderer, format, out, self._jobs, worded)
 
 
