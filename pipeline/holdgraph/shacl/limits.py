@@ -9,6 +9,8 @@ from holdgraph.shacl.compiling.shapes import Shape, Shapes
 MAX_PATH_STEPS = 10_000  # with each shared part written out
 MAX_REPEATED_VISITS = 10_000  # from one shape to those that it refers to, beyond one for each reference
 MAX_REPEATED_RESULTS = 100_000  # of one constraint, or ten for each triple if that is more
+MAX_CAUSES = 20  # that are told under one result, at all levels together
+MAX_CAUSE_DEPTH = 20
 MAX_RULE_PASSES = 100
 MAX_INFERRED = 1_000_000  # triples from rules, or this many for each triple of the data if that is more:
 INFERRED_PER_TRIPLE = 20

@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from functools import cache
 
 import pyoxigraph as ox
 
 from holdgraph.model.errors import InputError
 from holdgraph.model.text import counted, listed
-from holdgraph.shacl.compiling.shapes import Breach, Shape, Shapes, queries_of
+from holdgraph.shacl.compiling.shapes import Breach, Origin, Shape, Shapes, queries_of
 from holdgraph.shacl.engine import Engine, able_engine, start
 from holdgraph.shacl.rdf.graph import Graph
 from holdgraph.shacl.rdf.paths import follow
@@ -15,6 +16,8 @@ from holdgraph.shacl.rdf.terms import STANDARD_PREFIXES, TYPE, is_iri, local_nam
 from holdgraph.shacl.results.reasons import Reasons
 from holdgraph.shacl.results.report import ValidationReport, results_of
 from holdgraph.shacl.sparql import mixed_dates
+from holdgraph.shacl.validating.causes import add_causes, has_causes
+from holdgraph.shacl.validating.fast import FastEngine
 
 _RUNS = {"once": "once on Oxigraph", "seeded": "once on Oxigraph", "each": "node by node on Oxigraph"}
 
@@ -100,7 +103,7 @@ class Validation:
         if ran and not any(shape.constraints for shape in ran):
             warnings.append(f"{self.shapes.graph.name()}: the shapes that have focus nodes have no constraints")
         warnings += (each for sparql in queries_of(ran) for each in mixed_dates.in_query(self.data, sparql))
-        results = results_of(breaches, self.data, self.reasons)
+        results = results_of(self._origins(breaches), self.data, self.reasons)
         return ValidationReport(
             conforms=all(breach.shape.severity in allowed for breach in breaches),
             results=tuple(result for result, _ in results),
@@ -112,23 +115,33 @@ class Validation:
             _reasons=self.reasons,
         )
 
+    def _origins(self, breaches: list[Breach]) -> list[Origin]:
+        origins = [Origin(breach, failure, [], []) for breach in breaches for failure in breach.failures]
+        nesting = [breach.shape for breach in breaches if has_causes(breach.constraint)]
+        if nesting and not self.shapes.beyond_fast:
+            own = self.checker if self.engine == "fast" else start("fast", self.shapes, self.data, nesting)
+            assert isinstance(own, FastEngine)
+            add_causes(own, origins)
+        return origins
+
     def _checked(self, roots: list[Shape]) -> dict[str, int]:
         """For the shapes with targets, and the named shapes that they lead to."""
         reached: defaultdict[Shape, Set[str]] = defaultdict(frozenset)
         pending = [(shape, self.focus[shape]) for shape in roots]
-        leads_to_a_name = {
-            shape: any(is_iri(each.node) for each in self.shapes.reachable(shape.references()))
-            for shape in self.shapes.reachable(shape.node for shape in roots)
-        }
+
+        @cache
+        def leads_to_a_name(shape: Shape) -> bool:
+            return any(is_iri(each.node) for each in self.shapes.reachable(shape.nested()))
+
         for shape, nodes in pending:  # grows
             known = reached[shape]
             new = nodes - known if known else nodes
             if new and not shape.deactivated:
                 reached[shape] = known | new if known else new
-                if leads_to_a_name[shape]:
+                if leads_to_a_name(shape):
                     values = new if shape.path is None else follow(self.data, shape.path, new).values()
-                    pending += ((self.shapes.by_node[node], values) for node in shape.references())
-        return {shape.node: len(nodes) for shape, nodes in reached.items() if shape in roots or is_iri(shape.node)}
+                    pending += ((self.shapes.by_node[node], values) for node in shape.nested())
+        return {shape.node: len(nodes) for shape, nodes in reached.items() if shape in self.focus or is_iri(shape.node)}
 
     def _plan(self, shapes: Iterable[Shape]) -> Iterator[str]:
         needs = listed(sorted(self.shapes.beyond_fast))

@@ -125,6 +125,10 @@ class Shape:
     def references(self) -> list[str]:
         return self.properties + [node for constraint in self.constraints for node in constraint.shapes()]
 
+    def nested(self) -> list[str]:
+        """The shapes that check this one's value nodes. An expression's shapes check other nodes."""
+        return self.properties + [node for each in self.constraints if not each.expression for node in each.shapes()]
+
 
 @dataclass
 class Shapes:
@@ -176,3 +180,15 @@ class Breach(NamedTuple):
     name: str
     constraint: Constraint
     failures: list[Failure]
+
+
+class Origin(NamedTuple):
+    """One result with the constraint that gave it."""
+
+    breach: Breach
+    failure: Failure
+    causes: list["Origin"]  # the results of the nested shapes that the value does not conform to
+    fitting: list[str]  # the shapes that it conforms to, where `sh:xone` allows only one
+
+    def key(self) -> tuple[Constraint, Failure]:
+        return self.breach.constraint, self.failure

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 from collections import Counter
+from collections.abc import Iterator
 
 import pyoxigraph as ox
 
@@ -67,7 +68,18 @@ def _around(report: ValidationReport, results: list[str]) -> str:
 
 
 def _as_text(report: ValidationReport) -> str:
-    return _around(report, [f"{each.severity} at {_place(each)}\n  {each.reason}" for each in report.results])
+    return _around(report, [f"{each.severity} at {_place(each)}\n{_explained(each, '  ')}" for each in report.results])
+
+
+def _explained(result: ValidationResult, margin: str = "") -> str:
+    return "\n".join([margin + result.reason, *_causes(result, margin + "  ")])
+
+
+def _causes(result: ValidationResult, margin: str = "") -> Iterator[str]:
+    for cause in result.details:
+        elsewhere = cause.file and (cause.file, cause.line) != (result.file, result.line)
+        yield f"{margin}because {cause.reason}" + (f" ({at_line(cause.file or '', cause.line)})" if elsewhere else "")
+        yield from _causes(cause, margin + "  ")
 
 
 def _as_table(report: ValidationReport) -> str:
@@ -78,7 +90,7 @@ def _as_table(report: ValidationReport) -> str:
     table = Table(*(Column(title, overflow="fold") for title in ("Severity", "Where", "Focus node", "Shape", "Reason")))
     short = report._reasons.short
     for each in report.results:
-        cells = each.severity, _place(each), short(each.focus), short(each.shape), each.reason
+        cells = each.severity, _place(each), short(each.focus), short(each.shape), _explained(each)
         table.add_row(*(Text(printable(cell)) for cell in cells))
     drawn = io.StringIO()
     console = Console(file=drawn, color_system=None)
@@ -95,9 +107,13 @@ def _as_json(report: ValidationReport) -> str:
         "checked": [{"shape": shape, "nodes": nodes} for shape, nodes in report.checked.items()],
         "warnings": report.warnings,
         "skipped": report.skipped,
-        "results": [result._asdict() for result in report.results],
+        "results": list(map(_as_object, report.results)),
     }
     return json.dumps(document) + "\n"
+
+
+def _as_object(result: ValidationResult) -> dict[str, object]:
+    return result._asdict() | {"details": list(map(_as_object, result.details))}
 
 
 def _as_csv(report: ValidationReport) -> str:
@@ -105,7 +121,8 @@ def _as_csv(report: ValidationReport) -> str:
     writer = csv.writer(written)
     writer.writerow(ValidationResult._fields)
     for result in report.results:
-        writer.writerow("" if cell is None else inert_cell(printable(str(cell))) for cell in result)
+        row = *result[:-1], "\n".join(_causes(result))
+        writer.writerow("" if cell is None else inert_cell(printable(str(cell))) for cell in row)
     for each in report.skipped:
         cells = {"severity": "Skipped", "reason": inert_cell(printable(each))}
         writer.writerow(cells.get(name, "") for name in ValidationResult._fields)

@@ -3,7 +3,7 @@
 from functools import cache
 
 from holdgraph.model.text import counted, listed, shortened
-from holdgraph.shacl.compiling.shapes import NODE_KINDS, Breach, Constraint, Failure, Shape, Shapes
+from holdgraph.shacl.compiling.shapes import NODE_KINDS, Constraint, Origin, Shape, Shapes
 from holdgraph.shacl.rdf.paths import as_sparql
 from holdgraph.shacl.rdf.terms import compact, is_blank, is_iri, local_name, preferred, text_of
 
@@ -38,7 +38,8 @@ class Reasons:
     def shape_name(self, name: str) -> str:
         return self.short(name) if is_iri(name) else f"the unnamed shape {name}"
 
-    def sentence(self, breach: Breach, failure: Failure) -> str:
+    def sentence(self, origin: Origin, is_cause: bool) -> str:
+        breach, failure = origin.breach, origin.failure
         shape, constraint = breach.shape, breach.constraint
         path = self.short(failure.path) if failure.path else self.path(shape)
         value = "(a blank node)" if failure.value and is_blank(failure.value) else self._value(failure.value)
@@ -51,7 +52,14 @@ class Reasons:
             cause = f"{subject} is not allowed, because the shape is closed"
         else:
             cause = f"{subject} must {self._demand(shape, constraint, 0)}"
-        return f"{self._value(failure.focus)} does not meet {self.shape_name(breach.name)}: {cause}."
+        if origin.fitting:
+            places = [str(place) for place, each in enumerate(constraint.members, 1) if each in origin.fitting]
+            named = all(map(is_iri, origin.fitting))
+            cause += "; it fits " + (
+                listed([*map(self.short, origin.fitting)]) if named else f"choices {listed(places)}"
+            )
+        part = "a part of " if is_cause and shape.node != breach.name else ""
+        return f"{self._value(failure.focus)} does not meet {part}{self.shape_name(breach.name)}: {cause}."
 
     def _value(self, term: str) -> str:
         return shortened(self.short(term), _LONGEST) if len(term) > _LONGEST else term and self.short(term)

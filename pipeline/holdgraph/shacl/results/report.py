@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import compress
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from holdgraph.shacl.compiling.shapes import Breach, Failure
+from holdgraph.shacl.compiling.shapes import Origin
 from holdgraph.shacl.rdf.graph import Graph
 from holdgraph.shacl.rdf.paths import as_sparql
 from holdgraph.shacl.rdf.terms import Statement, local_name, preferred
@@ -33,13 +33,7 @@ class ValidationResult(NamedTuple):
     file: str | None
     line: int | None
     sha256: str | None  # of the file's bytes
-
-
-class Origin(NamedTuple):
-    """What the standard report says of a result, beyond `ValidationResult`."""
-
-    breach: Breach
-    failure: Failure
+    details: tuple["ValidationResult", ...] = ()  # why the value does not conform to a nested shape
 
 
 @dataclass(frozen=True)
@@ -78,25 +72,29 @@ class ValidationReport:
         return (self[index] for index in range(3))
 
 
-def results_of(breaches: list[Breach], graph: Graph, reasons: Reasons) -> list[tuple[ValidationResult, Origin]]:
+def results_of(origins: list[Origin], graph: Graph, reasons: Reasons) -> list[tuple[ValidationResult, Origin]]:
     """In the order of the data."""
-    origins = [Origin(breach, failure) for breach in breaches for failure in breach.failures]
-    stated = _rows_of(graph, {triple for origin in origins if (triple := _offending_triple(origin))})
-    rows = [stated.get(_offending_triple(origin)) for origin in origins]
-    described = graph.first_rows({each.failure.focus for each, row in zip(origins, rows, strict=True) if row is None})
-    found = []
-    for origin, row in zip(origins, rows, strict=True):
-        (shape, name, constraint, _), failure = origin
-        row = described.get(failure.focus) if row is None else row
-        document, line = graph.place(row)
-        if document is None and len(graph.documents) == 1:
-            document = graph.documents[0]
-        result = ValidationResult(
+    every = origins.copy()
+    for origin in every:  # grows
+        every += origin.causes
+    stated = _rows_of(graph, set(filter(None, map(_offending_triple, every))))
+    described = graph.first_rows({each.failure.focus for each in every if _offending_triple(each) not in stated})
+    only_document = graph.documents[0] if len(graph.documents) == 1 else None
+    paths = {shape: as_sparql(shape.path) if shape.path else None for shape in {each.breach.shape for each in every}}
+
+    def row_of(origin: Origin) -> int | None:
+        return stated.get(_offending_triple(origin), described.get(origin.failure.focus))
+
+    def result(origin: Origin, is_cause: bool = False) -> ValidationResult:
+        (shape, name, constraint, _), failure, causes, _ = origin
+        document, line = graph.place(row_of(origin))
+        document = document or only_document
+        return ValidationResult(
             focus=failure.focus,
             shape=name,
             severity=local_name(shape.severity),
-            reason=reasons.sentence(*origin),
-            path=failure.path or (as_sparql(shape.path) if shape.path else None),
+            reason=reasons.sentence(origin, is_cause),
+            path=failure.path or paths[shape],
             value=failure.value or None,
             component=constraint.component,
             source_shape=shape.node,
@@ -104,10 +102,12 @@ def results_of(breaches: list[Breach], graph: Graph, reasons: Reasons) -> list[t
             file=document.name if document else None,
             line=line,
             sha256=document.sha256 if document else None,
+            details=tuple([result(cause, True) for cause in causes]),
         )
-        found.append((len(graph) if row is None else row, result, origin))
+
+    found = [(len(graph) if (row := row_of(origin)) is None else row, result(origin), origin) for origin in origins]
     found.sort(key=lambda each: (each[0], each[1].reason, each[1].value or "", each[1].source_shape))
-    return [(result, origin) for _, result, origin in found]
+    return [each[1:] for each in found]
 
 
 def _offending_triple(origin: Origin) -> Statement | None:

@@ -25,9 +25,15 @@ def triples(report: ValidationReport) -> Iterator[Statement]:
         yield f"_:checked{number}", _ours("shape"), shape
         yield f"_:checked{number}", _ours("nodes"), literal(str(nodes), _INTEGER)
     path_triples: list[Statement] = []
-    sources = dict.fromkeys(origin.breach.shape for origin in report._origins)
+    results = list(zip(report.results, report._origins, strict=True))
+    details = []
+    for number, (result, origin) in enumerate(results):  # grows
+        for cause in zip(result.details, origin.causes, strict=True):
+            details.append((f"_:result{number}", sh("detail"), f"_:result{len(results)}"))
+            results.append(cause)
+    sources = dict.fromkeys(origin.breach.shape for _, origin in results)
     paths = {shape: _path_node(shape.path, path_triples) for shape in sources if shape.path}
-    for number, (result, (breach, failure)) in enumerate(zip(report.results, report._origins, strict=True)):
+    for number, (result, (breach, failure, *_)) in enumerate(results):
         constraint, node = breach.constraint, f"_:result{number}"
         stated = {
             TYPE: sh("ValidationResult"),
@@ -46,6 +52,7 @@ def triples(report: ValidationReport) -> Iterator[Statement]:
         yield from ((node, predicate, value) for predicate, value in stated.items() if value)
         for message in failure.messages or constraint.messages or (literal(result.reason),):
             yield node, sh("resultMessage"), message
+    yield from details
     yield from path_triples
     yield from _described(report._reasons.shapes.graph, [shape.node for shape in sources])
 

@@ -76,7 +76,7 @@ class FastEngine:
             raise limits.too_many_ways(self.shapes, shape, limits.MAX_REPEATED_VISITS, _REMEDY)
         values = ValueNodes(self.graph, shape.path, focus, self.failing)
         for constraint in shape.constraints:
-            if failures := self._failures(shape, constraint, values):
+            if failures := self.failures(shape, constraint, values):
                 yield Breach(shape, name, constraint, self._repeated(shape, failures, times) if times else failures)
         if shape.properties and self._cycle(shape):
             above, times = {**above, shape.node: focus | above.get(shape.node, set())}, {}
@@ -111,7 +111,7 @@ class FastEngine:
     def _judge(self, shape: Shape, focus: Set[str]) -> bool:
         """Record which of the focus nodes fail, and say whether any does."""
         values = ValueNodes(self.graph, shape.path, focus, self.failing)
-        failed = {each.focus for constraint in shape.constraints for each in self._failures(shape, constraint, values)}
+        failed = {each.focus for constraint in shape.constraints for each in self.failures(shape, constraint, values)}
         for node in shape.properties:
             rejected = self.failing(node, values.distinct)
             failed.update(rejected if shape.path is None else (each for each, _ in values.links.pairs_with(rejected)))
@@ -141,7 +141,7 @@ class FastEngine:
         for node in cycle:
             del self._assumed[node]
 
-    def _failures(self, shape: Shape, constraint: Constraint, values: ValueNodes) -> list[Failure]:
+    def failures(self, shape: Shape, constraint: Constraint, values: ValueNodes) -> list[Failure]:
         if constraint.expression:
             from holdgraph.shacl.advanced.expressions import not_true
 
