@@ -9,10 +9,7 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from pydantic_core import to_json
-
 from holdgraph.model.text import printable
-from holdgraph.runtime.files import SPREADSHEET_MARK
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -35,6 +32,8 @@ def show_as(format: str, value: object, lines: Iterable[str]) -> None:
     if format != "json":
         show(lines)
         return
+    from pydantic_core import to_json  # here, since `validate` starts without it
+
     with destination(None) as out:
         out.write(to_json(value, indent=2) + b"\n")
 
@@ -64,6 +63,7 @@ def destination(
     """Standard output, or a file that replaces nothing of the workspace and none of the command's inputs."""
     if path is not None and str(path) != "-":
         from holdgraph.access.folder import Folder, locate
+        from holdgraph.runtime.files import SPREADSHEET_MARK
         from holdgraph.workspace.outputs import opened
 
         with closing(Folder(locate(workspace))) as folder, opened(path, folder, inputs) as stream:

@@ -1,104 +1,48 @@
 """`holdgraph validate`: pySHACL's flags, over `holdgraph.validate`."""
 
 import os
-from pathlib import Path
-from typing import Annotated, BinaryIO
-
-import typer
-from typer import Option
+from typing import BinaryIO
 
 from holdgraph.cli.output import destination, tell
 from holdgraph.model.errors import InputError
-from holdgraph.shacl.api import Inference, validate
-from holdgraph.shacl.engine import Engine
-from holdgraph.shacl.results.report import Format
-
-_SYNTAXES = "turtle, trig, nt, nquads, xml, json-ld or n3"
+from holdgraph.cli.validate_flags import parse
+from holdgraph.shacl.api import validate
 
 
-def command(
-    data: Annotated[
-        list[str], typer.Argument(metavar="DATA", help="RDF files, possibly gzipped, or capsules; - is standard input.")
-    ],
-    shapes: Annotated[
-        list[str] | None,
-        Option("-s", "--shapes", "--shacl", metavar="FILE", help="Shapes (repeatable). Default: the data's own."),
-    ] = None,
-    ontology: Annotated[
-        list[str] | None,
-        Option("-e", "--ont-graph", metavar="FILE", help="RDFS and OWL definitions to add to the data."),
-    ] = None,
-    inference: Annotated[Inference, Option("-i", "--inference", help="Infer before validating.")] = "none",
-    meta: Annotated[bool, Option("-m", "--metashacl", help="Also check the shapes against SHACL's own.")] = False,
-    advanced: Annotated[bool, Option("-a", "--advanced", help="Allow SPARQL targets, rules and functions.")] = False,
-    iterate: Annotated[bool, Option("-it", "--iterate-rules", help="With -a, repeat rules until stable.")] = False,
-    imports: Annotated[bool, Option("-im", "--imports", help="Follow owl:imports, over the network too.")] = False,
-    allow_warnings: Annotated[
-        bool, Option("-w", "--allow-warning", "--allow-warnings", help="Conform despite Warning and Info results.")
-    ] = False,
-    allow_infos: Annotated[bool, Option("--allow-info", "--allow-infos", help="Conform despite Info results.")] = False,
-    allow_empty: Annotated[bool, Option("--allow-empty", help="Conform even if no shape has a focus node.")] = False,
-    lenient: Annotated[
-        bool, Option("--lenient", help="Skip faulty shapes and mend odd IRIs, naming each in the report.")
-    ] = False,
-    abort: Annotated[bool, Option("--abort", help="Stop at the first result that breaks conformance.")] = False,
-    focus: Annotated[list[str] | None, Option("--focus", metavar="IRI,...", help="Check only these nodes.")] = None,
-    shape: Annotated[list[str] | None, Option("--shape", metavar="IRI,...", help="Use only these shapes.")] = None,
-    data_format: Annotated[
-        str | None, Option("-df", "--data-file-format", metavar="SYNTAX", help=f"{_SYNTAXES}. Default: detected.")
-    ] = None,
-    shapes_format: Annotated[
-        str | None, Option("-sf", "--shacl-file-format", metavar="SYNTAX", help="The same, for the shapes.")
-    ] = None,
-    ontology_format: Annotated[
-        str | None, Option("-ef", "--ont-file-format", metavar="SYNTAX", help="The same, for the ontology.")
-    ] = None,
-    map_iri: Annotated[
-        list[str] | None, Option("--map-iri", metavar="IRI=FILE", help="Read a context or import from a local file.")
-    ] = None,
-    report_format: Annotated[Format, Option("-f", "--format", help="The report's format.")] = "human",
-    output: Annotated[Path | None, Option("-o", "--output", metavar="FILE", help="Write the report here.")] = None,
-    engine: Annotated[Engine, Option("--engine", help="pyshacl is the slow reference.")] = "fast",
-    verbose: Annotated[
-        bool, Option("--verbose", "-d", "--debug", help="Say where each constraint ran, and why.")
-    ] = False,
-    workspace: Annotated[Path | None, Option("--workspace", hidden=True)] = None,
-) -> None:
-    """Validate any RDF against any SHACL shapes. Needs no workspace.
-
-    Exits 0 if the data conforms, 1 if it does not, and 2 if it could not be checked.
-    """
-    mapped = dict(map(_mapping, map_iri or ()))
-    inputs = [*data, *(shapes or ()), *(ontology or ()), *mapped.values()]
-    with destination(output, workspace, inputs, spreadsheet=report_format == "csv") as out:
-        graphs, own_shapes = _opened(data, data_format)
+def run(arguments: list[str]) -> int:
+    """Returns the exit status."""
+    flags = parse(arguments)
+    mapped = dict(map(_mapping, flags.map_iri))
+    inputs = [*flags.data, *flags.shapes, *flags.ont_graph, *mapped.values()]
+    with destination(flags.output, flags.workspace, inputs, spreadsheet=flags.format == "csv") as out:
+        graphs, own_shapes = _opened(flags.data, flags.data_file_format)
         report = validate(
             graphs,
-            shapes or own_shapes or None,
-            ont_graph=ontology or None,
-            inference=inference,
-            advanced=advanced,
-            iterate_rules=iterate,
-            meta_shacl=meta,
-            do_owl_imports=imports,
-            abort_on_first=abort,
-            allow_infos=allow_infos,
-            allow_warnings=allow_warnings,
-            focus_nodes=_split(focus),
-            use_shapes=_split(shape),
-            data_graph_format=data_format,
-            shacl_graph_format=shapes_format,
-            ont_graph_format=ontology_format,
-            debug=verbose,
-            lenient=lenient,
-            allow_empty=allow_empty,
+            flags.shapes or own_shapes or None,
+            ont_graph=flags.ont_graph or None,
+            inference=flags.inference,
+            advanced=flags.advanced,
+            iterate_rules=flags.iterate_rules,
+            meta_shacl=flags.metashacl,
+            do_owl_imports=flags.imports,
+            abort_on_first=flags.abort,
+            allow_infos=flags.allow_infos,
+            allow_warnings=flags.allow_warnings,
+            focus_nodes=_split(flags.focus),
+            use_shapes=_split(flags.shape),
+            data_graph_format=flags.data_file_format,
+            shacl_graph_format=flags.shacl_file_format,
+            ont_graph_format=flags.ont_file_format,
+            debug=flags.verbose,
+            lenient=flags.lenient,
+            allow_empty=flags.allow_empty,
             map_iri=mapped,
-            engine=engine,
+            engine=flags.engine,
         )
         for warning in report.warnings:
             tell(f"warning: {warning}")
-        out.write(report.serialize(report_format).encode(errors="backslashreplace"))
-    raise typer.Exit(0 if report.conforms else 1)
+        out.write(report.serialize(flags.format).encode(errors="backslashreplace"))
+    return 0 if report.conforms else 1
 
 
 def _opened(data: list[str], syntax: str | None) -> tuple[list[str | BinaryIO], list[BinaryIO]]:
@@ -122,8 +66,8 @@ def _opened(data: list[str], syntax: str | None) -> tuple[list[str | BinaryIO], 
     return graphs, shapes
 
 
-def _split(options: list[str] | None) -> list[str]:
-    return [name for option in options or () for name in option.split(",") if name.strip()]
+def _split(options: list[str]) -> list[str]:
+    return [name for option in options for name in option.split(",") if name.strip()]
 
 
 def _mapping(option: str) -> tuple[str, str]:
