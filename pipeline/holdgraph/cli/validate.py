@@ -4,8 +4,8 @@ import os
 from typing import BinaryIO
 
 from holdgraph.cli.output import destination, tell
-from holdgraph.model.errors import InputError
 from holdgraph.cli.validate_flags import parse
+from holdgraph.model.errors import InputError
 from holdgraph.shacl.api import validate
 
 
