@@ -36,7 +36,7 @@ def slices(view: ReaderView) -> list[Slice]:
     """Together they are `every_record`: the last whole check, less what was decided since, and then that."""
     snapshot, since = view._snapshot, marks(view)
     state = snapshot.state
-    whole = next((run for run in reversed(state.runs) if run.complete), None)
+    whole = state.last_whole_run()
     disposals = (seq for seq, each in state.decisions.items() if each.type == "disposal")
     listed = max([*state.versions, *(each.seq for each in state.withdrawals), *disposals], default=0)
     if not whole or listed > whole.seq or any(each.seq > whole.seq for each in state.revocations.values()):

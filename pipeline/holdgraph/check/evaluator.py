@@ -74,7 +74,7 @@ class Evaluator:
     ) -> Decided:
         changed = (series for key, series in records.items() if key not in kept)
         met = {name for names in {tuple(verdict.meets) for verdict in kept.values()} for name in names}
-        graph = ShardGraph(self._context, shard, self._rulebook.cover, changed, met)
+        graph = ShardGraph(self._context, shard, self._rulebook.cover, changed, met.union(shard.met_by_others))
         found: Findings = defaultdict(list)
         about_run: list[Finding] = []
         first = self._rulebook.first_pass(graph.ntriples(self._rulebook.first.predicates), graph.series)

@@ -1,14 +1,16 @@
 """Decides records on what the workspace knows, and records the run."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Any, NamedTuple
 
 from holdgraph.check.evaluator import Decided, Evaluator, Rulebook
 from holdgraph.check.last_check import LastCheck
 from holdgraph.check.shards import cut, shard_size
 from holdgraph.check.terms import HG
+from holdgraph.check.unchanged import ABOUT_THE_FACTS
 from holdgraph.domain.context import CheckContext, context_hash
 from holdgraph.domain.holds.hold_set import WORKSPACE, Holds
 from holdgraph.domain.labels import Clearance
@@ -73,6 +75,7 @@ def decide(
     wanted: set[str] | None,
     options: Options,
     last: LastCheck | None = None,
+    met_by_others: Set[str] = frozenset(),
 ) -> Iterator[Decided]:
     """Decide the wanted records, with their containers and contents, and record nothing.
 
@@ -86,6 +89,8 @@ def decide(
     shards = cut(contents, context, record_index, record_index.families(wanted), size, rulebook.reads(HG.quote))
     if last:
         shards = (each._replace(earlier=last.blocks_of(member.key for member in each.members)) for each in shards)
+    if met_by_others:
+        shards = (each._replace(met_by_others=met_by_others) for each in shards)
     done, evaluator = 0, Evaluator(context, rulebook, hashed=not options.trial)
     if options.scheduler:
         from holdgraph.check.cluster import decide_on_cluster
@@ -113,8 +118,11 @@ def record_run(
     whole = keys is None and _are_all(state, versions)
     last = LastCheck.under(snapshot, shapes_hash) if whole and not options.full and options.engine == "fast" else None
     due = last.due_again(options.as_of) if last and options.are_those_of(last.run) else None
-    holds = last.holds if last and due is not None else None
-    context = CheckContext(contents, settings, options.as_of, no_holds=options.no_holds, pooled=pooled, holds=holds)
+    read = last.holds if last and due is not None else None
+    holds = read if last and last.has_present_holds else None
+    context = CheckContext(
+        contents, settings, options.as_of, no_holds=options.no_holds, pooled=pooled, holds=holds, read_before=read
+    )
     _refuse_false_declaration(contents, context)
     for change in context.changes:
         options.tell(compose("warning: ", change.doubt.why))
@@ -125,10 +133,8 @@ def record_run(
     record_index = snapshot.record_index
     if unknown := record_index.unknown_containers:
         options.tell(f"warning: no record has the id of {counted(len(unknown), 'container')} named in parent_id")
-    if last and due is not None:
-        shards = decide(contents, context, rulebook, record_index, due, options)
-        stored = _patched(last, [verdict for shard in shards for verdict in shard.verdicts()], len(record_index))
-    else:
+    stored = _patched(snapshot, context, rulebook, options, last, due) if last and due is not None else None
+    if stored is None:
         wanted = None if whole else set(keys) if keys is not None else record_index.touched_by(versions or ())
         last = last if last and last.lists_holds_as(context.holds) else None
         shards = decide(contents, context, rulebook, record_index, wanted, options, last)
@@ -171,11 +177,35 @@ class _Stored(NamedTuple):
     placed_as: int = 0
 
 
-def _patched(last: LastCheck, verdicts: Sequence[Verdict], records: int) -> _Stored:
-    """No hold has changed, and no record meets other clauses, so what was found about holds stands."""
-    run, (blocks, summary) = last.run, last.with_these(verdicts)
-    carried_over = records - len(verdicts)
-    return _Stored(blocks, run.other_verdicts, summary, True, carried_over, run.placed_as or run.number)
+def _patched(
+    snapshot: Snapshot, context: CheckContext, rulebook: Rulebook, options: Options, last: LastCheck, due: set[str]
+) -> _Stored | None:
+    """The last check with the records that are due decided again. None if every record must be read after all."""
+    run, index, rules, holds = last.run, snapshot.record_index, rulebook.rules, context.holds
+    same_holds, met = last.holds_bind_as_in(context), set[str]()
+    if not same_holds:
+        if (reached := last.reached_by_changed_holds(context)) is None:
+            return None
+        # The shapes see the holds only beside some record.
+        due = {key for family in index.families(due | reached or {*islice(index, 1)}) for key in family}
+        met = last.met_by_all_but(due)
+    answers = list(decide(snapshot.contents, context, rulebook, index, due, options, met_by_others=met))
+    verdicts = [verdict for answer in answers for verdict in answer.verdicts()]
+    others = last.other_verdicts
+    if not same_holds:
+        found = other_verdicts(answers, rules, holds, complete=True)
+        if any(rules[it.rule].id in ABOUT_THE_FACTS for each in (*verdicts, *found) for it in each.findings):
+            return None  # a faulty fact may be one that every record rests on
+        # A review's own holds are decided with its records, and none of those holds has changed.
+        shared = set(holds.by_reach.get(WORKSPACE, ()))
+        others = [each for each in others if each.key in holds and each.key not in shared]
+        others += [each for each in found if each.key in shared or each.subject == "run"]
+        others.sort(key=lambda each: holds.places.get(each.key, len(holds)))
+    blocks, summary = last.with_these(verdicts)
+    summary.subtract(tally(last.other_verdicts, rules))
+    summary.update(tally(others, rules))
+    about_holds = snapshot.state.ledger.put(pack_verdicts(others))
+    return _Stored(blocks, about_holds, summary, True, len(index) - len(verdicts), run.placed_as or run.number)
 
 
 def _stored(

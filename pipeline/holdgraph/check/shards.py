@@ -1,6 +1,6 @@
 """Cuts the records into shards that carry all they need, so that any process or machine can decide one."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
 from holdgraph.domain.context import CheckContext
@@ -26,6 +26,7 @@ class Shard(NamedTuple):
     blocks: Mapping[tuple[int, int], Packed]
     quotes: Mapping[ClaimRef, str]  # only when a shape reads them
     earlier: Sequence[Packed] = ()  # blocks with its records' last verdicts, which stand if nothing has changed
+    met_by_others: Set[str] = frozenset()  # the clauses met by records that this check leaves as they were
 
 
 class ShardClaims(dict[ClaimRef, Claim]):

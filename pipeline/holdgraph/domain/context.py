@@ -45,13 +45,15 @@ class CheckContext:
         no_holds: bool = False,
         pooled: bool = False,
         holds: Holds | None = None,
+        read_before: Holds | None = None,
         decisions: Iterable[Decision] | None = None,
         visible: Callable[[ClaimRef], bool] = lambda _: True,
         projects: Container[str] | None = None,
     ) -> None:
-        """`holds` spares reading the scopes again; `decisions` and `visible` leave out what a reader may not see.
+        """`holds` spares reading the registers, and `read_before` reading the scopes that those holds have.
 
-        `projects` stands in for the records' projects, where only some of the records are at hand.
+        `decisions` and `visible` leave out what a reader may not see. `projects` stands in for the records'
+        projects, where only some of the records are at hand.
         """
         state = contents.state
         self.decisions = DecisionIndex(state, state.standing_decisions() if decisions is None else decisions)
@@ -66,8 +68,10 @@ class CheckContext:
         self.reader = SeriesReader(settings, self.schedule, self.decisions)
         if holds is None:
             known = KnownProjects(contents) if projects is None else projects
-            read = list(Registers(contents, settings, self.vocabulary, self.decisions, known).holds())
-            holds = Holds(with_unknown_doubted(read, contents, self.schedule), pooled=pooled)
+            registers = Registers(contents, settings, self.vocabulary, self.decisions, known)
+            if read_before:
+                registers.remember(read_before)
+            holds = Holds(with_unknown_doubted(list(registers.holds()), contents, self.schedule), pooled=pooled)
         self.holds = holds
         self.has_register = any(not source.withdrawn for source in workspace_hold_sources(state))
         self._registry_of = {

@@ -10,13 +10,15 @@ from holdgraph.domain.records.index import RecordIndex
 from holdgraph.domain.rules import our_shapes, shapes_blob
 from holdgraph.domain.runs import StoredRuns
 from holdgraph.ledger.contents import Contents
-from holdgraph.ledger.decisions import names_records
+from holdgraph.ledger.decisions import ON_HOLDS, names_records
 from holdgraph.ledger.entries import Run
 from holdgraph.ledger.state import State
 from holdgraph.model.digest import sha256
 from holdgraph.model.errors import InputError
 from holdgraph.model.settings import Settings
 from holdgraph.model.verdicts import Verdict
+
+_ON_RECORDS = "retain", "outcome", "ruling"
 
 
 class Staleness:
@@ -43,18 +45,35 @@ class Staleness:
         return verdict is None or self.of_verdict(run, verdict)
 
     def _is_untouched(self, run: Run, key: str) -> bool:
-        if run.number not in self._touched:
-            self._touched[run.number] = self.touched_since(run)
-        touched = self._touched[run.number]
+        touched = self.touched_since(run)
         return touched is not None and key not in touched and key in self._record_index()
 
     def touched_since(self, run: Run) -> set[str] | None:
         """If people have only kept, reviewed or ruled on named records since, those with their families."""
+        if run.number not in self._touched:
+            only = self.only_decisions_since(run, _ON_RECORDS)
+            self._touched[run.number] = self._decided_since(run) if only else None
+        return self._touched[run.number]
+
+    def touched_apart_from_holds(self, run: Run) -> set[str] | None:
+        """The same, although holds may also have been added, reworded, read or released."""
         state = self._state
-        made = [each for each in state.standing_decisions() if each.seq > run.seq]
+        loaded = [seq for seq in state.versions if seq > run.seq]
+        loaded += [each.version for each in state.withdrawals if each.seq > run.seq]
+        versions = (each for seq in loaded for each in (state.versions[seq], *state.source_of[seq].versions))
+        only = (
+            all(each.role in ("holds", "reference") for each in versions)
+            and self._decisions_are(run, (*_ON_RECORDS, *ON_HOLDS))
+            and self._has_settings_of(run)
+        )
+        return self._decided_since(run) if only else None
+
+    def _decided_since(self, run: Run) -> set[str] | None:
+        state = self._state
+        made = [each for each in state.standing_decisions() if each.seq > run.seq and each.type not in ON_HOLDS]
+        revoked = (state.decisions[seq] for seq, each in state.revocations.items() if each.seq > run.seq)
         if (
-            any(each.seq > run.seq for each in state.revocations.values())
-            or not self.only_decisions_since(run, ("retain", "outcome", "ruling"))
+            any(each.type not in ON_HOLDS for each in revoked)
             or not all(map(names_records, made))
             # Near misses of a ruling's selectors or names are records that it does not list.
             or any(each.type == "ruling" and (any(each.selectors) or each.names) for each in made)
@@ -81,13 +100,21 @@ class Staleness:
         state = self._state
         if not self.anything_since(run):
             return True
-        revoked = (seq for seq, revocation in state.revocations.items() if revocation.seq > run.seq)
-        changed = (*(seq for seq in state.decisions if seq > run.seq), *revoked)
         return (
             max((*state.versions, *(each.seq for each in state.withdrawals)), default=0) < run.seq
-            and all(state.decisions[seq].type in kinds for seq in changed)
-            and self._basis(run, State(state.ledger, run.seq)) == run.basis
+            and self._decisions_are(run, kinds)
+            and self._has_settings_of(run)
         )
+
+    def _decisions_are(self, run: Run, kinds: Container[str]) -> bool:
+        state = self._state
+        revoked = (seq for seq, revocation in state.revocations.items() if revocation.seq > run.seq)
+        changed = (*(seq for seq in state.decisions if seq > run.seq), *revoked)
+        return all(state.decisions[seq].type in kinds for seq in changed)
+
+    def _has_settings_of(self, run: Run) -> bool:
+        """And its shapes and readers."""
+        return self._basis(run, State(self._state.ledger, run.seq)) == run.basis
 
     def _basis(self, run: Run, state: State) -> str:
         settings = Settings(**{**self._office.model_dump(), **run.overrides})

@@ -73,7 +73,7 @@ class VerdictBlock:
         shared = {} if self.by_position else from_json(self._lines.pop(0))
         self._named = [tuple(each) for each in shared.get("holds", ())]
         self._outcomes = [tuple(_outcome(one) for one in each) for each in shared.get("outcomes", ())]
-        self._clauses = [tuple(each) for each in shared.get("clauses", ())]
+        self.clauses = [tuple(each) for each in shared.get("clauses", ())]
         self.waits_for: int = shared.get("waits_for", 0)
 
     def __iter__(self) -> Iterator[Verdict]:
@@ -83,7 +83,7 @@ class VerdictBlock:
         parts = from_json(self._lines[line])
         parts[3], parts[5], parts[6] = _refs(parts[3]), list(map(self._finding, parts[5])), _refs(parts[6])
         if not self.by_position:
-            parts[7], parts[-1] = self._outcomes[parts[7]], self._clauses[parts[-1]]
+            parts[7], parts[-1] = self._outcomes[parts[7]], self.clauses[parts[-1]]
         return Verdict(*parts)
 
     def _finding(self, parts: list[Any]) -> Finding:

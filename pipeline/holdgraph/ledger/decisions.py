@@ -211,6 +211,8 @@ Decision = (
     | DoubtAnswer
 )
 
+ON_HOLDS = "release", "reading"  # the types that reach records only through a hold
+
 _KINDS: dict[str, type[Decision]] = {kind.type: kind for kind in get_args(Decision)}
 _COMMON = {each.name for each in fields(Signed)}
 

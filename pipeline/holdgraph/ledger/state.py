@@ -89,6 +89,10 @@ class State:
         source = self.source_of[version.seq]
         return version.seq not in self.voided and not source.withdrawn and source.latest.key == version.key
 
+    def last_whole_run(self) -> Run | None:
+        """The latest that decided every record."""
+        return next((run for run in reversed(self.runs) if run.complete), None)
+
     def standing_decisions(self) -> list[Decision]:
         return [decision for seq, decision in self.decisions.items() if seq not in self.revocations]
 

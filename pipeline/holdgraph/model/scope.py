@@ -72,3 +72,8 @@ class Names(NamedTuple):
     text: str  # the title and every other descriptive value, a line each
     guessed: bool = False  # the encoding was guessed, so letters outside ASCII prove no miss
     listed: Match = NO_MATCH  # on the terms that list ids and schedule items, or come from a register's columns
+
+    @property
+    def every_line(self) -> str:
+        """All the text in which a term is looked for, a line for each cell."""
+        return "\n".join([" ".join(cell.split()) for cell in self[:3] if cell] + [self.text])

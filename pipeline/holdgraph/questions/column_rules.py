@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from holdgraph.domain.holds.criteria import Criteria, is_wholly_open
 from holdgraph.domain.last_stated import Stated
-from holdgraph.domain.rulings.selection import described
 from holdgraph.language.terms.finder import TermFinder
 from holdgraph.ledger.decisions import Ruling
 from holdgraph.model.errors import InputError
@@ -50,7 +49,7 @@ def refuse_clearing_keywords(simulator: Simulator, hold: HoldId, keys: Sequence[
     keywords = [word for claim in claims for word in _stated(simulator, claim)[0].keywords]
     finder = TermFinder(keywords)
     rows = (row for key in keys if keywords for row in simulator.series(key).rows)
-    if ids := [row.claim.id for row in rows if any(each.exact for each in finder.find(described(row)).values())]:
+    if ids := [row.claim.id for row in rows if any(each.exact for each in finder.find(row.names.every_line).values())]:
         raise InputError(
             compose(
                 f"the register's keywords for {holds[hold].id} are in {few([*dict.fromkeys(ids)])}, and no ruling "

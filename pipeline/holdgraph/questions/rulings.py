@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from holdgraph.domain.holds.criteria import hold_words
 from holdgraph.domain.rulings.effects import WAS_HELD
-from holdgraph.domain.rulings.selection import described
 from holdgraph.language.scope import is_common, says_what_it_is
 from holdgraph.language.terms.distinctive import telling_words, watchable_words, words_to_watch
 from holdgraph.language.terms.finder import TermFinder, plain_words
@@ -167,7 +166,11 @@ def _common_short_names(simulator: Simulator, terms: Sequence[str]) -> list[str]
     finder, counts = TermFinder(longer), Counter[str]()
     for key in simulator.open_to_rulings if longer else ():
         counts.update(
-            {each.short_name for row in simulator.series(key).rows for each in finder.find(described(row)).values()}
+            {
+                each.short_name
+                for row in simulator.series(key).rows
+                for each in finder.find(row.names.every_line).values()
+            }
         )
     return sorted(name for name, count in counts.items() if name and count >= _many(len(simulator.open_to_rulings)))
 
@@ -184,7 +187,7 @@ def _wording(simulator: Simulator, hold: HoldId) -> str:
 
 def _names_among(simulator: Simulator, same: list[HoldId], keys: Sequence[str]) -> list[str]:
     """A list of ids has no term, so the hold's names that its records have stand in for one."""
-    had = {word for key in keys for row in simulator.series(key).rows for word in telling_words(described(row))}
+    had = {word for key in keys for row in simulator.series(key).rows for word in telling_words(row.names.every_line)}
     words = telling_words(_wording(simulator, same[0])).items()
     names = ((word, written) for word, written in words if word in had and written[0].isupper())
     return sorted(written for word, written in names if not (is_common(word) or says_what_it_is(word)))
@@ -202,7 +205,9 @@ def _standing_clear(simulator: Simulator, same: list[HoldId], cleared: list[str]
     counts = Counter(
         word
         for key in cleared
-        for word in words.intersection(watchable_words("\n".join(map(described, simulator.series(key).own_rows))))
+        for word in words.intersection(
+            watchable_words("\n".join(row.names.every_line for row in simulator.series(key).own_rows))
+        )
     )
     common = {word for word, count in counts.items() if count >= _many(len(cleared))}
     # One that an earlier ruling left for a person to look at stays that way.

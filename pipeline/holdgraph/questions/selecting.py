@@ -4,7 +4,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple
 
 from holdgraph.domain.records.rows import RecordRow
-from holdgraph.domain.rulings.selection import RowSelection, described, row_selector
+from holdgraph.domain.rulings.selection import RowSelection, row_selector
 from holdgraph.domain.selectors import Tables, Where
 from holdgraph.domain.value_order import ISO_DATE
 from holdgraph.ingest.readers.vocabulary import SYNONYMS
@@ -67,7 +67,7 @@ def selected(simulator: Simulator, selection: Selection, *, covers: bool) -> Sel
     enough = any if covers else all
 
     def meets(row: RecordRow) -> bool:
-        return bool((met := test(row, finder.find(described(row)))) and met.exact)
+        return bool((met := test(row, finder.find(row.names.every_line))) and met.exact)
 
     return Selected([key for key in keys if enough(map(meets, simulator.series(key).rows))], selectors, notes)
 
@@ -147,7 +147,7 @@ def _absent(selectors: Selectors, rows: list[RecordRow], finder: TermFinder) -> 
         for part in selectors.title_contains
         if not any(identity(part) in title for title in titles)
     ]
-    found = [each for row in rows for each in finder.find(described(row)).items()] if selectors.mentions else []
+    found = [each for row in rows for each in finder.find(row.names.every_line).items()] if selectors.mentions else []
     near = {term: f'did you mean "{shortened(each.words)}"?' for term, each in found}
     exact = {term for term, each in found if each.exact}
     return absent + [(f'mentions "{shortened(it)}"', near.get(it, "")) for it in selectors.mentions if it not in exact]

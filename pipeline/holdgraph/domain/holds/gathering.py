@@ -54,6 +54,13 @@ class Registers:
         self.reader = StatementReader(settings, vocabulary, decisions, projects)
         self.follows_changes = any(map(follows_changes, contents.state.versions.values()))
 
+    def remember(self, holds: Holds) -> None:
+        """Spares reading these scopes again. They must have been read with the same settings and records."""
+        versions = self.contents.state.versions
+        for statement in (each for hold in holds.all if not hold.known_projects for each in hold.statements):
+            ref = statement.claim
+            self.reader.remember(Stated(ref, self.contents.claim(ref), versions[ref[0]], 0), statement)
+
     def holds(self) -> Iterator[Hold]:
         state = self.contents.state
         shared = workspace_hold_sources(state)

@@ -3,16 +3,15 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from holdgraph.domain.records.rows import RecordRow
+from holdgraph.domain.records.index import Member
 from holdgraph.domain.records.series import Series
 from holdgraph.domain.retention.item_names import sub_item_of
 from holdgraph.domain.retention.schedule import Item, Schedule
-from holdgraph.domain.rulings.selection import described
 from holdgraph.language.scope import ITEM, MENTION, Key, ListedIds, is_listing, parts_of
 from holdgraph.language.terms.finder import TermFinder
 from holdgraph.language.words import says_none
-from holdgraph.model.claims import EXTRA, identity, likeness
-from holdgraph.model.scope import NO_MATCH, Clause, Match
+from holdgraph.model.claims import EXTRA, Claim, identity, likeness
+from holdgraph.model.scope import NO_MATCH, Clause, Match, Names
 from holdgraph.runtime.caches import BoundedCache
 
 _NAMES_CONTAINER = re.compile(r"box|carton|container|folder|barcode|accession|\b(id|ref\w*|file|former|old)\b", re.I)
@@ -39,29 +38,32 @@ class Listed:
         """With what each of its rows answers to among its names, from where the keys are worked out."""
         if not self._any:
             return series
-        rows = [row._replace(names=row.names._replace(listed=self._match(series, row))) for row in series.rows]
+        rows = [row._replace(names=self.marked_names(row.names, row.claim, series.member)) for row in series.rows]
         return series._replace(rows=rows)
 
-    def _match(self, series: Series, row: RecordRow) -> Match:
-        match = self._by_id(series, row) if self._ids else NO_MATCH
+    def marked_names(self, names: Names, claim: Claim, member: Member) -> Names:
+        return names._replace(listed=self._match(claim, names, member)) if self._any else names
+
+    def _match(self, claim: Claim, names: Names, member: Member) -> Match:
+        match = self._by_id(claim, names, member) if self._ids else NO_MATCH
         if self._items:
-            codes = tuple(code for code in row.claim.all("retention_code") if not says_none(code))
+            codes = tuple(code for code in claim.all("retention_code") if not says_none(code))
             if codes not in self._by_codes:
                 self._by_codes[codes] = self._by_item(codes)
             match |= self._by_codes[codes]
-        if self._mentions and (found := self._finder.find(described(row))):
+        if self._mentions and (found := self._finder.find(names.every_line)):
             exact = frozenset(self._mentions[term] for term, it in found.items() if it.exact)
             match |= Match(exact, frozenset(map(self._mentions.__getitem__, found)), frozenset())
         return match
 
-    def _by_id(self, series: Series, row: RecordRow) -> Match:
+    def _by_id(self, claim: Claim, names: Names, member: Member) -> Match:
         """The shapes pass a container's hold to its contents, but a container need not have a row of its own."""
-        own = [self._ids.hits(name) for name in (row.claim.id, *row.claim.all("parent_id"))]
+        own = [self._ids.hits(name) for name in (claim.id, *claim.all("parent_id"))]
         certain = frozenset(key for hits in own for key in hits.exact)
         near = {key for hits in own for key in hits.near}
-        for name in (*series.member.former, *_other_ids(row)):
+        for name in (*member.former, *_other_ids(claim)):
             near.update(*self._ids.hits(name))
-        for name in _LETTERED_ID.findall(f"{described(row)}\n{row.claim.get('retention_code')}"):
+        for name in _LETTERED_ID.findall(f"{names.every_line}\n{claim.get('retention_code')}"):
             near |= self._ids.alike(parts_of(name))
         return Match(certain, certain | (near - self._exceptions), certain)
 
@@ -88,8 +90,8 @@ class Listed:
         return None if any(_is_alike(each, name) for each in _SEVERAL.split(code)) else False
 
 
-def _other_ids(row: RecordRow) -> Iterator[str]:
-    for name, value in zip(row.claim.names, row.claim.values, strict=True):
+def _other_ids(claim: Claim) -> Iterator[str]:
+    for name, value in zip(claim.names, claim.values, strict=True):
         if value and (name == "parent_id" or (name[0] == EXTRA and _NAMES_CONTAINER.search(name))):
             yield from _SEVERAL.split(value)
 

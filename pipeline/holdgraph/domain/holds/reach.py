@@ -29,9 +29,12 @@ class MetClauses:
     """The clauses that a row's names meet. Their hashes add up, so those of any span cost two look-ups."""
 
     def __init__(self, clauses: list[tuple[int, int, int]]) -> None:
-        by_first, by_last = sorted(clauses), sorted(clauses, key=lambda each: each[1])
+        by_first, by_last = sorted(clauses), sorted(clauses, key=lambda each: each[1:])
         self._firsts, self._lasts = [each[0] for each in by_first], [each[1] for each in by_last]
         self._begun, self._ended = ([0, *accumulate(each[2] for each in order)] for order in (by_first, by_last))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, MetClauses) and vars(self) == vars(other)
 
     def during(self, dates: Dates) -> int:
         # A record with no opened date is warned of the spans that ended before it closed.

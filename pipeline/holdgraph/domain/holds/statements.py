@@ -1,7 +1,6 @@
 """Reads one register row, review line or notice: what it covers, and until when."""
 
 from collections.abc import Container, Sequence
-from functools import cache
 from typing import NamedTuple
 
 from holdgraph.domain.decisions.changes import follows_changes
@@ -55,13 +54,27 @@ def state_doubts(claim: Claim) -> list[Doubt]:
     return [doubt for doubt in claim.doubts if doubt.kind not in ("unreadable", "unread")]
 
 
+_Text = tuple[str, PartialDate | None, bool]
+
+
+def _text_of(stated: Stated, words: Words) -> _Text:
+    return "\n\n".join(words.scopes), words.issued, stated.version.extraction.described.guessed_encoding
+
+
 class StatementReader:
     def __init__(
         self, settings: Settings, vocabulary: Vocabulary, decisions: DecisionIndex, projects: Container[str]
     ) -> None:
         self.vocabulary, self._order, self._decisions = vocabulary, settings.date_order, decisions
         self._settings, self._projects = settings, projects
-        self._read = cache(self._read_words)
+        self._readings: dict[_Text, tuple[Reading, set[str]]] = {}
+
+    def remember(self, stated: Stated, statement: Statement) -> None:
+        """Take a reading from an earlier check, unless more than the scope's own words went into it."""
+        words = self.words(stated)
+        added = statement.settled_by or statement.fault or statement.unknown or statement.vanished or words.columns
+        if not (added or unread_parts(stated.claim)) and statement.reading != Reading():
+            self._readings[_text_of(stated, words)] = statement.reading, set()
 
     def _read_words(self, text: str, issued: PartialDate | None, guessed: bool) -> tuple[Reading, set[str]]:
         known: set[str] = set()
@@ -83,8 +96,10 @@ class StatementReader:
         return reading, known
 
     def _read_stated(self, stated: Stated, words: Words) -> tuple[Reading, set[str]]:
-        guessed = stated.version.extraction.described.guessed_encoding
-        return self._read("\n\n".join(words.scopes), words.issued, guessed)
+        text = _text_of(stated, words)
+        if text not in self._readings:
+            self._readings[text] = self._read_words(*text)
+        return self._readings[text]
 
     def known_projects(self, stated: Stated) -> set[str]:
         """The keys of the names in its words that are projects only because the records say so."""

@@ -88,11 +88,12 @@ def read_row(ref: ClaimRef, claim: Claim, version: SourceVersion, timings: Timin
     if repeats:
         doubts += _disagreements(claim)
     timing = timings.read(claim, version, values, ())
-    row = RecordRow(ref, claim, version, values, timing, overlaps, queued, (), _names(claim, version, values, repeats))
+    row = RecordRow(ref, claim, version, values, timing, overlaps, queued, (), names_of(claim, version, values))
     return row.doubting(doubts, answers) if doubts else row
 
 
-def _names(claim: Claim, version: SourceVersion, values: Mapping[str, str], repeats: bool) -> Names:
+def names_of(claim: Claim, version: SourceVersion, values: Mapping[str, str]) -> Names:
+    repeats = len(values) < len(claim.names)
     get, described = values.get, ("series_title", *region_of(claim, version).descriptive)
     cells = (
         [value for name in dict.fromkeys(described) for value in claim.all(name)] if repeats else map(get, described)

@@ -10,7 +10,7 @@ from holdgraph.domain.records.gone_values import StatedRow
 from holdgraph.domain.records.rows import RecordRow
 from holdgraph.domain.records.series import Series, fingerprint
 from holdgraph.domain.rulings.ruled import Reason, Rest, Ruled
-from holdgraph.domain.rulings.selection import Met, RowSelection, described, terms_in
+from holdgraph.domain.rulings.selection import Met, RowSelection, terms_in
 from holdgraph.language.scope import Offices
 from holdgraph.language.terms.distinctive import words_to_watch
 from holdgraph.language.terms.finder import Found, TermFinder
@@ -144,7 +144,7 @@ class Rulings:
     def _misspelt_names(self, series: Series) -> Iterator[tuple[Ruling, Reason]]:
         """Whoever listed the ids would have found a name where it is spelt rightly."""
         for row in (*series.rows, *series.as_destroyed) if self._named else ():
-            for name, found in self._names.find(described(row)).items():
+            for name, found in self._names.find(row.names.every_line).items():
                 if not found.exact and stem(found.words.casefold()) != stem(name.casefold()):
                     why = f'"{shortened(found.words)}" is near "{name}", which records that were ruled covered have'
                     rulings = (each for each in self._named if name in each.names and _judges(each, series, row))
@@ -162,7 +162,7 @@ class Rulings:
     def _shared_words(self, series: Series, clearing: Mapping[HoldId, Ruling]) -> dict[HoldId, Reason]:
         found: dict[HoldId, Reason] = {}
         for row in (*series.own_rows, *series.as_destroyed) if self._watching else ():
-            for word, written in self._watched.find(described(row)).items():
+            for word, written in self._watched.find(row.names.every_line).items():
                 for ruling in self._watching[word]:
                     if _judges(ruling, series, row) and not self._was_seen(series, ruling):
                         why = f'it is new or edited, and shares "{written}" with the hold or its rulings'

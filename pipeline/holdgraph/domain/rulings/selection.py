@@ -45,14 +45,9 @@ def row_selector(
     return Selector(where, tables, value, table_of, clearing=clearing, office=offices.joined)
 
 
-def described(row: RecordRow) -> str:
-    """All the text in which a term is looked for, a line for each cell."""
-    return "\n".join([" ".join(cell.split()) for cell in row.names[:3] if cell] + [row.names.text])
-
-
 def terms_in(row: RecordRow, finder: TermFinder, offices: Offices) -> Mapping[str, Found]:
     """A term in its office's other name, or in a cell such as the depositor, is only near."""
-    found = dict(finder.find(described(row)))
+    found = dict(finder.find(row.names.every_line))
     joined = (("office's other name", name) for name in offices.other_spellings(row.names.office))
     for header, cell in (*other_cells(row), *joined):
         for term, each in finder.find(cell).items():
@@ -166,7 +161,7 @@ class RowSelection:
                 return None
             if self._offices.may_be(row.names.office, where.value):
                 return _near(row.names.office, where.value)
-            if Offices.is_store(cell) and (named := self._values.find(described(row)).get(where.value)):
+            if Offices.is_store(cell) and (named := self._values.find(row.names.every_line).get(where.value)):
                 return _near(named.words, where.value)
         found = self._values.find("\n".join(row.claim.values) if blank else cell).get(where.value)
         if not found or (found.short_name and (blank or field == "custodian_office") and not found.words.isupper()):

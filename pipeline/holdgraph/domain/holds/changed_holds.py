@@ -1,0 +1,86 @@
+"""Finds the records that a change in the holds could reach, from their names alone."""
+
+from collections.abc import Iterable, Iterator
+
+from holdgraph.domain.context import CheckContext
+from holdgraph.domain.holds.hold_set import WORKSPACE
+from holdgraph.domain.holds.keys import KeyAnswers
+from holdgraph.domain.holds.reach import HoldReach
+from holdgraph.domain.records.index import Member
+from holdgraph.domain.records.rows import first_values, names_of
+from holdgraph.ledger.contents import Contents
+from holdgraph.ledger.decisions import Ruling
+from holdgraph.model.claims import Claim
+from holdgraph.model.scope import Names
+from holdgraph.model.verdicts import HoldId
+from holdgraph.runtime.caches import BoundedCache
+
+
+class ChangedHolds:
+    """Between two contexts that differ only in their holds and their date.
+
+    A new hold can change how a row matches the others, so each row is matched with both sets whole.
+    """
+
+    def __init__(self, then: CheckContext, now: CheckContext) -> None:
+        self._then, self._now = then, now
+        self._reach_then, self._reach_now = HoldReach(then), HoldReach(now)
+        self._keys_then, self._keys_now = then.keys(WORKSPACE), now.keys(WORKSPACE)
+        self._differs: BoundedCache[tuple[KeyAnswers, KeyAnswers], bool] = BoundedCache()
+        self._changed = {
+            hold
+            for hold in {*then.holds, *now.holds}
+            if hold not in then.holds
+            or hold not in now.holds
+            or self._reach_then.hold(hold) != self._reach_now.hold(hold)
+        }
+
+    def reach_by_names(self) -> bool:
+        """False if a change could reach a record in some other way, so that all must be read in full."""
+        then, now = self._then, self._now
+        holds = (each.holds.reach(each.holds[at]) for each in (then, now) for at in self._changed if at in each.holds)
+        return (
+            then.has_register
+            and now.has_register
+            and all(registry == WORKSPACE for registry in holds)
+            and self._reach_then.broken_chains(WORKSPACE) == self._reach_now.broken_chains(WORKSPACE)
+            and all(map(self._leaves_alone, now.decisions.of_kind(Ruling)))
+        )
+
+    def _leaves_alone(self, ruling: Ruling) -> bool:
+        then, now = self._then.holds, self._now.holds
+        ruled: list[HoldId] = now.ruled_on(ruling)
+        return ruled == then.ruled_on(ruling) and all(
+            self._changed.isdisjoint(holds.line(hold)) for hold in ruled for holds in (then, now)
+        )
+
+    def reached(self, members: Iterable[Member], contents: Contents) -> set[str]:
+        """The keys of those that meet other clauses than they did, whatever their dates."""
+        found = set()
+        for member in members if self._changed else ():
+            for claim, names in self._names(member, contents):
+                if self._meets_others(claim, names, member):
+                    found.add(member.key)
+        return found
+
+    def _names(self, member: Member, contents: Contents) -> Iterator[tuple[Claim, Names]]:
+        versions, first = contents.state.versions, contents.claim(member.rows[0])
+        yield first, names_of(first, versions[member.rows[0][0]], first_values(first))
+        others = [(contents.claim(ref), versions[ref[0]]) for ref in (*member.rows[1:], *member.earlier)]
+        if all(claim.values == first.values and claim.names == first.names for claim, _ in others):
+            yield from ((claim, names_of(claim, version, first_values(claim))) for claim, version in others)
+        else:
+            # An earlier row that still stands is part old values and part new.
+            yield from ((row.claim, row.names) for row in self._now.reader.read(member, contents.claim, versions).rows)
+
+    def _meets_others(self, claim: Claim, names: Names, member: Member) -> bool:
+        then, now = self._keys_then, self._keys_now
+        answers = (
+            then.answers(self._then.listed.marked_names(names, claim, member)) if then else KeyAnswers(),
+            now.answers(self._now.listed.marked_names(names, claim, member)) if now else KeyAnswers(),
+        )
+        differs = self._differs.get(answers)
+        if differs is None:
+            before = self._reach_then.met([(WORKSPACE, answers[0])] if then else [])
+            differs = self._differs[answers] = before != self._reach_now.met([(WORKSPACE, answers[1])] if now else [])
+        return differs
