@@ -10,9 +10,11 @@ from datetime import date, timedelta
 
 import pyoxigraph as ox
 import pytest
+from pydantic_core import to_json
 
 from holdgraph import InputError, NotFoundError
 from holdgraph.check.terms import PREFIXES
+from holdgraph.domain.context import CheckContext
 from holdgraph.query.named_queries import query_text
 from holdgraph.reporting import json_report
 
@@ -27,6 +29,10 @@ SCOPES = [
     "all financial records of the Heron Weir project",
     "All records concerning the footbridge.",
     "continues the scope of H0",
+    "continues the scope of H9",
+    "all records of the Milldan project",
+    "all records except correspondence",
+    "Boxes B3 and B11.",
 ]
 SEEDS = int(os.environ.get("HOLDGRAPH_SEEDS", "3"))
 
@@ -51,7 +57,7 @@ class Story:
     def row(self, number):
         pick = self.pick
         return [
-            pick(["Ledgers", "Footbridge tenders", "Foot bridge files", "Letters"]),
+            pick(["Ledgers", "Footbridge tenders", "Foot bridge files", "Letters", "Heron Weir accounts"]),
             pick(KINDS),
             pick(PROJECTS),
             pick([self.near(3), self.near(6), "2012-04", "2019"]),
@@ -118,7 +124,7 @@ class Story:
             self.workspace.claims.revoke(decision.number, **WHO)
 
     STEPS = (pass_days, pass_days, pass_days, edit_row, move_rows, add_hold, edit_hold, edit_item, release, rule)
-    STEPS += (rule, rule_on_a_term, keep, answer, revoke)
+    STEPS += (add_hold, rule, rule_on_a_term, keep, answer, revoke)
 
     def assert_queries_answer_as_a_new_store(self):
         self.workspace.export(out := io.BytesIO(), "nquads")
@@ -189,3 +195,61 @@ def test_a_report_from_kept_lines_is_the_one_that_is_rendered_anew(office, monke
     report.write(second := io.BytesIO())
     assert first.getvalue() == second.getvalue()
     assert {each["status"] for each in json.loads(first.getvalue())["records"]} == {"eligible"}
+
+
+NAMED = [
+    "B1,Ledgers,financial,Milldam,2012,5 years,",
+    "B2,Ledgers,financial,Quay,2012,5 years,",
+    "B3,Heron Weir ledgers,financial,Quay,2012,5 years,",
+    "B4,Ledgers,financial,Quay,2012,5 years,Bills for Heron Weir",
+    "B5,Ledgers,financial,Heron Wier,2012,5 years,",
+    "B6,Ledgers,permits,Northgate,2012,5 years,",
+]
+
+
+def check_named(office, *holds, rows=NAMED, **options):
+    header = "series_id,series_title,record_category,related_project,record_closed,retention_period,Description"
+    register = office.write("h.csv", "hold_id,status,scope", *holds)
+    return office.check(office.write("b.csv", header, *rows), holds=register, as_of="2026-09-01", **options)
+
+
+@pytest.mark.parametrize(
+    ("scope", "reached"),
+    [
+        ("all records of the Heron Weir project", ["B3", "B4", "B5"]),
+        ("all records of the Milldam project", ["B1"]),
+        ("Box B2.", ["B2"]),
+        ("continues the scope of H1", ["B6"]),
+    ],
+)
+def test_a_new_hold_has_only_the_records_that_it_could_reach_read_again(office, monkeypatch, scope, reached):
+    first, read, series = "H1,active,all permits of the Northgate project", [], CheckContext.series
+    check_named(office, first)
+    monkeypatch.setattr(CheckContext, "series", lambda self, *it: read.append(it[0].key.upper()) or series(self, *it))
+    check_named(office, first, f"H2,active,{scope}")
+    assert read == reached
+    patched = stored(office)[:2]
+    check_named(office, first, f"H2,active,{scope}", full=True)
+    assert patched == stored(office)[:2]
+
+
+def test_a_hold_that_matches_nothing_is_reported_though_no_record_is_decided_for_it(office):
+    first = "H1,active,all permits of the Northgate project"
+    check_named(office, first)
+    report = check_named(office, first, "H2,active,all records of the Larkspur project")
+    assert [each.record for each in report.results() if each.rule == "hold-unmatched"] == ["H2"]
+
+
+def test_kept_lines_quote_the_present_version_of_the_register(office, monkeypatch):
+    monkeypatch.setattr(json_report, "PART_BLOCKS", 1)
+    rows = [*NAMED, *(f"C{number},Ledgers,permits,Northgate,2012,5 years," for number in range(260))]
+    first, kept = "H1,active,all permits of the Northgate project", office.workspace.path / "index" / "report"
+    check_named(office, first, rows=rows).write(io.BytesIO())
+    before = set(kept.iterdir())
+    report = check_named(office, "H2,active,all records of the Milldam project", first, rows=rows)
+    report.write(patched := io.BytesIO())
+    assert len(before & set(kept.iterdir())) == 1
+    written = json.loads(patched.getvalue())
+    assert written["results"] == [json.loads(to_json(each)) for each in report.results()]
+    assert written["records"] == [json.loads(to_json(each)) for each in report.records()]
+    assert {each["line"] for each in written["results"] if each["holds"] == ["H1"]} == {3}

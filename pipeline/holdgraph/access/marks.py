@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from holdgraph.access.view import ReaderView
-from holdgraph.ledger.decisions import names_records
+from holdgraph.ledger.decisions import ON_HOLDS, names_records
 from holdgraph.ledger.entries import Run
 from holdgraph.ledger.state import State
+from holdgraph.model.claims import HOLD_ROLES
 from holdgraph.model.digest import digest
 from holdgraph.model.software import software_versions
 
@@ -36,15 +37,14 @@ def _of_sources(view: ReaderView) -> str:
     return digest(_latest(state, [*state.versions, *(it.seq for it in state.withdrawals)]), view.office.model_dump())
 
 
-def _of_general_decisions(state: State) -> str:
-    general = [seq for seq, each in state.decisions.items() if not names_records(each) or each.type == "disposal"]
-    return _of_decisions(state, general)
+def _general_decisions(state: State) -> list[int]:
+    return [seq for seq, each in state.decisions.items() if not names_records(each) or each.type == "disposal"]
 
 
 def marks(view: ReaderView) -> Marks:
     state, sources = view._snapshot.state, _of_sources(view)
     options = [(run.as_of, run.overrides, run.no_holds, run.pool_holds) for run in state.runs[-1:]]
-    readings = digest(sources, _of_general_decisions(state), options or date.today().isoformat())
+    readings = digest(sources, _of_decisions(state, _general_decisions(state)), options or date.today().isoformat())
     runs = digest(readings, _latest(state, (run.seq for run in state.runs[-1:])))
     decisions = digest(runs, _of_decisions(state, [*state.decisions]))
     return Marks(sources, readings, runs, decisions, digest(decisions, state.head))
@@ -55,8 +55,13 @@ def report_cache(view: ReaderView, run: Run) -> tuple[Path, str] | None:
     state = view._snapshot.state
     if view.restricted or not (state.ledger.path and run.complete) or view._snapshot.stale.anything_since(run):
         return None
-    words = run.holds, run.rules, run.settings, run.pool_holds, software_versions()
-    return state.ledger.path.parent / "index" / "report", digest(_of_sources(view), _of_general_decisions(state), words)
+    # What is said of holds is not kept, so a new hold spoils none of it.
+    loaded = [seq for seq, each in state.versions.items() if each.role not in HOLD_ROLES]
+    loaded += [each.seq for each in state.withdrawals if state.versions[each.version].role not in HOLD_ROLES]
+    decided = [seq for seq in _general_decisions(state) if state.decisions[seq].type not in (*ON_HOLDS, "ruling")]
+    words = run.rules, run.settings, run.pool_holds, view.office.model_dump(), software_versions()
+    mark = digest(_latest(state, loaded), _of_decisions(state, decided), words)
+    return state.ledger.path.parent / "index" / "report", mark
 
 
 def entry_hash(view: ReaderView, seq: int) -> str:

@@ -6,7 +6,7 @@ from functools import cached_property
 from pydantic_core import to_json
 
 from holdgraph.domain.context import CheckContext
-from holdgraph.domain.holds.reach import HoldReach, MetClauses
+from holdgraph.domain.holds.reach import HoldReach
 from holdgraph.domain.records.families import Families
 from holdgraph.domain.records.rows import RecordRow
 from holdgraph.domain.records.series import Series
@@ -29,7 +29,6 @@ class Dependencies:
         self._context, self._reach = context, HoldReach(context)
         self._timings: BoundedCache[Timing, str] = BoundedCache()
         self._registries: BoundedCache[Registries, str] = BoundedCache()
-        self._met: BoundedCache[object, MetClauses] = BoundedCache()
 
     def of(self, series_by_key: Mapping[str, Series]) -> dict[str, str]:
         """The hash of each record, by its key. Give whole families: a record depends on those it is kept with."""
@@ -94,9 +93,7 @@ class Dependencies:
 
     def _row(self, row: RecordRow, registries: Registries) -> Iterator[str]:
         answers = self._context.answers(row.names, registries)
-        met = self._met.get(answers)
-        if met is None:
-            met = self._met[answers] = self._reach.met(answers)
+        met = self._reach.met(answers)
         cells = sorted(zip(row.claim.names, row.claim.values, strict=True))
         yield f"{cells!a} {row.earlier} {row.overlaps} {self._timing(row.timing)} {met.during(row.timing.dates):x}"
         for doubt in row.doubts:

@@ -13,6 +13,7 @@ from holdgraph.ledger.contents import Contents
 from holdgraph.ledger.decisions import ON_HOLDS, names_records
 from holdgraph.ledger.entries import Run
 from holdgraph.ledger.state import State
+from holdgraph.model.claims import HOLD_ROLES
 from holdgraph.model.digest import sha256
 from holdgraph.model.errors import InputError
 from holdgraph.model.settings import Settings
@@ -62,7 +63,7 @@ class Staleness:
         loaded += [each.version for each in state.withdrawals if each.seq > run.seq]
         versions = (each for seq in loaded for each in (state.versions[seq], *state.source_of[seq].versions))
         only = (
-            all(each.role in ("holds", "reference") for each in versions)
+            all(each.role in HOLD_ROLES for each in versions)
             and self._decisions_are(run, (*_ON_RECORDS, *ON_HOLDS))
             and self._has_settings_of(run)
         )

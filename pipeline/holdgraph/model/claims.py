@@ -11,6 +11,8 @@ from holdgraph.model.digest import digest
 Role = Literal["records", "holds", "schedule", "events", "shapes", "reference"]
 ClaimKind = Literal["series", "hold", "item", "event", "stray", "order"]
 Span = tuple[int, int]
+# Sources in these roles reach records only through a hold: a release's evidence is kept for reference.
+HOLD_ROLES = "holds", "reference"
 
 # Marks a column that is only carried through, so that it can never be taken for one of our fields.
 EXTRA = "+"

@@ -1,17 +1,21 @@
 """The sentence and the quotes for a result that concerns holds, from what the reader may see of them."""
 
-from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+from pydantic_core import from_json, to_json
 
 from holdgraph.access.view import ReaderView
 from holdgraph.domain.holds.clause_words import clauses_words
 from holdgraph.domain.holds.criteria import criteria_cells
 from holdgraph.domain.holds.hold_set import Hold, Statement
 from holdgraph.ledger.entries import Run
+from holdgraph.ledger.messages import restored, stored
 from holdgraph.model import rule_ids
 from holdgraph.model.dates import EARLIEST, LATEST, iso_day
 from holdgraph.model.remedies import Remedy, compose
 from holdgraph.model.text import listed, shortened
-from holdgraph.model.verdicts import ClaimRef, Finding, HoldId, Verdict
+from holdgraph.model.verdicts import CARRIERS, ClaimRef, Finding, HoldId, Rule, Verdict
 from holdgraph.reporting.decision_words import selected_words
 from holdgraph.reporting.quotes import Quotes
 from holdgraph.reporting.report_types import Evidence
@@ -22,43 +26,78 @@ FIRST_FEW = 3
 Cited = list[tuple[ClaimRef, list[Evidence]]]
 
 
+class AboutHolds(NamedTuple):
+    """What a result says of holds, apart from the record's own values. Many records have the same."""
+
+    rule: int
+    few: tuple[HoldId, ...]
+    total: int  # how many holds there are in all
+    of_record: bool
+    decisions: tuple[int, ...]
+    detail: str
+    guards: tuple[tuple[HoldId, str], ...]  # why no ruling on the rest clears a record that is in doubt
+    whose: str  # the opening words, if the result is another record's
+
+    @staticmethod
+    def of(verdict: Verdict, finding: Finding, rule: Rule) -> "AboutHolds":
+        holds, guards = finding.holds, []
+        if rule.id == rule_ids.HOLD_MAY_APPLY and not finding.inner:
+            guards = [(each.hold, each.why) for each in verdict.holds if each.why and each.own and each.hold in holds]
+        said = tuple(finding.decisions), finding.detail, tuple(guards[:FIRST_FEW]), whose_result(finding)
+        return AboutHolds(finding.rule, tuple(holds[:FIRST_FEW]), len(holds), bool(finding.row), *said)
+
+    def packed(self) -> bytes:
+        guards = [(hold, stored(why)) for hold, why in self.guards]
+        return to_json((*self[:5], stored(self.detail), guards, self.whose))
+
+    @staticmethod
+    def unpacked(content: bytes) -> "AboutHolds":
+        rule, few, total, of_record, decisions, detail, guards, whose = from_json(content)
+        guards = tuple((hold, restored(why)) for hold, why in guards)
+        return AboutHolds(rule, tuple(few), total, of_record, tuple(decisions), restored(detail), guards, whose)
+
+
+def whose_result(finding: Finding) -> str:
+    if not finding.inner:
+        return ""
+    further = f", and for {finding.more:,} further off" if finding.more else ""
+    return f"For {finding.inner}, {CARRIERS.get(finding.carried_by, 'which is inside it')}{further}: "
+
+
 class HoldReasons:
     def __init__(self, view: ReaderView, run: Run, quotes: Quotes) -> None:
-        self._view, self._holds, self._quotes = view, view.holds(run), quotes
+        self._view, self._holds, self._quotes, self._rules = view, view.holds(run), quotes, run.declared_rules
         self._said: BoundedCache[object, tuple[str, Cited]] = BoundedCache()
+        self._quoted = cache(quotes.of)
 
-    def say(self, rule: str, stable_ids: Sequence[HoldId], finding: Finding) -> tuple[str, Cited]:
-        """Many records fail the same holds in the same way, so each is worked out once."""
-        few = tuple(stable_ids[:FIRST_FEW])
-        name = rule, few, len(stable_ids), bool(finding.row), *finding.decisions, finding.detail
+    def say(self, about: AboutHolds) -> tuple[str, Cited]:
+        name, rule = about[:6], self._rules[about.rule].id
         if name not in self._said:
-            links = dict.fromkeys(link for stable_id in few for link in self._holds.chain(stable_id))
+            links = dict.fromkeys(link for stable_id in about.few for link in self._holds.chain(stable_id))
             fields = () if rule in (rule_ids.HOLD_CONFLICT, rule_ids.HOLD_CHAIN_BROKEN) else ("scope",)
             refs = (statement.claim for link in links for statement in self._holds[link].statements)
-            cited = [(ref, self._quotes.of(ref, fields)) for ref in refs]
-            self._said[name] = self._sentence(rule, few, len(stable_ids), finding), cited
-        return self._said[name]
+            self._said[name] = self._sentence(rule, about), [(ref, self._quoted(ref, fields)) for ref in refs]
+        reason, cited = self._said[name]
+        if about.guards or about.whose:
+            guards = (compose(f" Under {self._holds[hold].id}, ", why, ".") for hold, why in about.guards)
+            reason = compose(about.whose, reason, *guards)
+        return reason, cited
 
-    def guards(self, verdict: Verdict, finding: Finding) -> str:
-        """Why no ruling on the rest clears a record that is in doubt."""
-        near = [each for each in verdict.holds if each.why and each.own and each.hold in finding.holds]
-        said = (compose(f" Under {self._holds[each.hold].id}, ", each.why, ".") for each in near[:FIRST_FEW])
-        return compose(*said) if not finding.inner else ""
-
-    def _sentence(self, rule: str, few: Sequence[HoldId], count: int, finding: Finding) -> str:
+    def _sentence(self, rule: str, about: AboutHolds) -> str:
+        few, count = about.few, about.total
         hold = self._holds[few[0]]
         ids = [self._holds[stable_id].id for stable_id in few]
         named = f"hold {ids[0]}" if count == 1 else f"{count:,} holds ({', '.join(ids)}{', …' * (count > len(few))})"
         match rule:
-            case rule_ids.HOLD_ACTIVE if finding.decisions:
-                ruling = self._view.decisions[finding.decisions[0]]
+            case rule_ids.HOLD_ACTIVE if about.decisions:
+                ruling = self._view.decisions[about.decisions[0]]
                 ruled = f"Active hold {hold.id} covers it, as {ruling.by} ruled on {ruling.at[:10]}"
                 if ruling.type == "ruling" and ruling.standing:
-                    return compose(f"{ruled} for {selected_words(ruling)}: ", finding.detail, ".")
+                    return compose(f"{ruled} for {selected_words(ruling)}: ", about.detail, ".")
                 return f"{ruled}."
             case rule_ids.HOLD_ACTIVE:
                 return f"Active hold {hold.id}{', as it was worded before,' * hold.earlier} {self._covers(few[0])}."
-            case rule_ids.HOLD_MAY_APPLY if not finding.row:
+            case rule_ids.HOLD_MAY_APPLY if not about.of_record:
                 return compose(f"Hold {hold.id} waits for a person: ", self._doubt(few[0]), ".")
             case rule_ids.HOLD_MAY_APPLY:
                 why = self._doubt(few[0]) if count == 1 else "a person must read them, or rule on this record"
@@ -76,7 +115,7 @@ class HoldReasons:
                 return f"Hold {hold.id} {_conflict(hold)}."
             case rule_ids.HOLD_UNMATCHED:
                 return f"Active hold {hold.id} matches no record; check its spelling, and that its records are listed."
-        return compose(f"Hold {hold.id}: ", finding.detail)
+        return compose(f"Hold {hold.id}: ", about.detail)
 
     def _covers(self, stable_id: HoldId) -> str:
         chain = self._holds.chain(stable_id)

@@ -2,47 +2,45 @@
 
 import shutil
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property, partial
+from collections.abc import Callable, Iterator
+from functools import cached_property
 from itertools import chain
 from typing import BinaryIO
 
-from pydantic import TypeAdapter
 from pydantic_core import to_json
 
 from holdgraph.access.marks import report_cache
 from holdgraph.access.view import ReaderView
-from holdgraph.model.verdicts import Verdict
-from holdgraph.reporting.kept_lines import KeptLines, Lines
+from holdgraph.ledger.entries import Run
+from holdgraph.reporting.json_lines import JsonLines, Lines, by_verdict
+from holdgraph.reporting.kept_lines import KeptLines
 from holdgraph.reporting.rendering import Renderer
-from holdgraph.reporting.report_types import Record, Result
 from holdgraph.runtime.processes import in_workers
 
 FORMAT = 1
 PART_BLOCKS = 10
 # Below this many parts, starting the workers takes longer than they save.
 WORTH_WORKERS = 8
-
-# Typed serialisers are quicker than looking at each value.
-_RECORD, _RESULT = (TypeAdapter(kind).serializer.to_json for kind in (Record, Result))
+RECENT_RUNS = 20
 
 
-def _lines(renderer: Renderer, verdicts: Iterable[Verdict]) -> Lines:
-    records: list[bytes] = []
-    results: list[bytes] = []
-    for verdict in verdicts:
-        if verdict.subject == "record":
-            records.append(_RECORD(renderer.record(verdict)))
-        results += map(_RESULT, renderer.results(verdict))
-    return b",\n".join(records), b",\n".join(results)
+def _of_block(writer: JsonLines, kept: KeptLines | None, number: int) -> Lines:
+    view, run, block = writer.renderer.view, writer.renderer.run, slice(number, number + 1)
+    if not kept:
+        return writer.with_gaps(view.of_records(run, block))
+    last = run if kept.has(run.verdict_blocks[number]) else _last_kept(view, kept, number)
+    lines = last and kept.get(last.verdict_blocks[number])
+    if not (last and lines and last.verdict_blocks[number] == run.verdict_blocks[number]):
+        before = by_verdict(view.of_records(last, block), lines) if last and lines else ()
+        lines = writer.with_gaps(view.of_records(run, block), before)
+        kept.keep(run.verdict_blocks[number], lines)
+    return lines
 
 
-def _of_blocks(renderer: Renderer, kept: KeptLines | None, numbers: range) -> list[Lines]:
-    def render(number: int) -> Lines:
-        return _lines(renderer, renderer.view.of_records(renderer.run, slice(number, number + 1)))
-
-    names = renderer.run.verdict_blocks
-    return [kept.lines(names[number], partial(render, number)) if kept else render(number) for number in numbers]
+def _last_kept(view: ReaderView, kept: KeptLines, number: int) -> Run | None:
+    """The latest whole check whose block in this place has its lines kept."""
+    recent = (run for run in reversed(view.all_runs[-RECENT_RUNS:]) if run.complete)
+    return next((run for run in recent if any(map(kept.has, run.verdict_blocks[number : number + 1]))), None)
 
 
 class _Parts:
@@ -52,26 +50,25 @@ class _Parts:
         self._reopen, self._run, self._kept = reopen, run, kept
 
     @cached_property
-    def _renderer(self) -> Renderer:
+    def _writer(self) -> JsonLines:
         view = self._reopen()
-        return Renderer(view, view.run(self._run))
+        return JsonLines(Renderer(view, view.run(self._run)))
 
     def __call__(self, numbers: range) -> list[Lines]:
-        return _of_blocks(self._renderer, self._kept, numbers)
+        return [_of_block(self._writer, self._kept, number) for number in numbers]
 
 
 def _parts(renderer: Renderer, jobs: int) -> Iterator[Lines]:
     view, run, blocks = renderer.view, renderer.run, renderer.run.verdict_blocks
     place = report_cache(view, run) if len(blocks) > PART_BLOCKS else None
-    kept = KeptLines(*place) if place else None
+    kept, writer = KeptLines(*place) if place else None, JsonLines(renderer)
     parts = [range(len(blocks))[start : start + PART_BLOCKS] for start in range(0, len(blocks), PART_BLOCKS)]
-    missing = sum(not (kept and kept.has(name)) for name in blocks)
+    missing = sum(not (kept and _last_kept(view, kept, number)) for number in range(len(blocks)))
     if jobs > 1 and missing >= WORTH_WORKERS * PART_BLOCKS and (reopen := view.reopener()):
         rendered = in_workers(_Parts(reopen, run.number, kept), parts, jobs)
     else:
-        rendered = (_of_blocks(renderer, kept, part) for part in parts)
-    yield from chain.from_iterable(rendered)
-    yield _lines(renderer, view.of_others(run))
+        rendered = ([_of_block(writer, kept, number)] for number in range(len(blocks)))
+    yield from map(writer.filled, chain(chain.from_iterable(rendered), [writer.with_gaps(view.of_others(run))]))
     if kept:
         kept.keep_only(blocks)
 

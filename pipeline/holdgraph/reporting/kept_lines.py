@@ -3,13 +3,13 @@
 import contextlib
 import os
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from holdgraph.model.digest import digest
-
-Lines = tuple[bytes, bytes]
+from holdgraph.reporting.json_lines import Lines
+from holdgraph.runtime.cache_files import write_aside
 
 
 class KeptLines(NamedTuple):
@@ -24,16 +24,15 @@ class KeptLines(NamedTuple):
     def has(self, block: str) -> bool:
         return os.path.exists(self._file(block))
 
-    def lines(self, block: str, render: Callable[[], Lines]) -> Lines:
-        file = self._file(block)
+    def get(self, block: str) -> Lines | None:
         with contextlib.suppress(OSError, zlib.error):  # a file that is cut short fails its checksum
-            records, _, results = zlib.decompress(file.read_bytes()).partition(b"\0")
+            records, _, results = zlib.decompress(self._file(block).read_bytes()).partition(b"\0")
             return records, results
-        lines = render()
+        return None
+
+    def keep(self, block: str, lines: Lines) -> None:
         with contextlib.suppress(OSError):
-            self.folder.mkdir(parents=True, exist_ok=True)
-            file.write_bytes(zlib.compress(b"\0".join(lines), 1))
-        return lines
+            write_aside(self._file(block), lambda path: path.write_bytes(zlib.compress(b"\0".join(lines), 1)))
 
     def keep_only(self, blocks: Iterable[str]) -> None:
         wanted = set(map(self._file, blocks))

@@ -1,7 +1,7 @@
 """Turns one run's verdicts into records and results, with reasons and quotes made only now."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
 
 from holdgraph.access.view import ReaderView, Withheld
@@ -16,9 +16,9 @@ from holdgraph.model import rule_ids
 from holdgraph.model.claims import Claim
 from holdgraph.model.dates import LATEST, PartialDate, iso_day
 from holdgraph.model.remedies import Remedy, compose, parts_of, remedy_of
-from holdgraph.model.verdicts import CARRIERS, Finding, Rule, Verdict, needs_review
+from holdgraph.model.verdicts import Finding, HoldId, Rule, Verdict, needs_review
 from holdgraph.reporting.decision_words import decision_words
-from holdgraph.reporting.hold_reasons import FIRST_FEW, Cited, HoldReasons
+from holdgraph.reporting.hold_reasons import FIRST_FEW, AboutHolds, Cited, HoldReasons, whose_result
 from holdgraph.reporting.questions import DOUBT_RULES, RunQuestions
 from holdgraph.reporting.quotes import Passage, Quotes
 from holdgraph.reporting.report_types import Record, Result
@@ -148,14 +148,19 @@ class Renderer:
         return [self.result(name, verdict, finding) for finding in verdict.findings]
 
     def result(self, name: str, verdict: Verdict, finding: Finding) -> Result:
-        rule, holds = self.rules[finding.rule], finding.holds
-        reason, cited = self.reason_for(verdict, finding)
-        evidence = [each for _, quoted in cited for each in quoted]
+        return self._result(name, finding.rule, *self.reason_for(verdict, finding), finding.holds, len(finding.holds))
+
+    def about_holds(self, about: AboutHolds) -> Result:
+        """All of such a result but the record's name and its own evidence, which follows that of the holds."""
+        return self._result("", about.rule, *self._hold_reasons.say(about), about.few, about.total)
+
+    def _result(self, name: str, number: int, reason: str, cited: Cited, holds: Sequence[HoldId], count: int) -> Result:
+        rule, evidence = self.rules[number], [each for _, quoted in cited for each in quoted]
         first = evidence[0] if evidence else None
         source, version, line = (first.source, first.source_version, first.line) if first else (None, None, None)
-        ids = [self._holds[stable_id].id for stable_id in holds[:FIRST_FEW]]
+        ids = [self._holds[stable_id].id for stable_id in holds[:FIRST_FEW]] if holds else []
         return Result(
-            name, rule.id, rule.severity, reason, source, version, line, evidence, ids, len(holds), remedy_of(reason)
+            name, rule.id, rule.severity, reason, source, version, line, evidence, ids, count, remedy_of(reason)
         )
 
     def passages(self, verdict: Verdict, finding: Finding) -> list[Passage]:
@@ -163,22 +168,18 @@ class Renderer:
 
     def reason_for(self, verdict: Verdict, finding: Finding) -> tuple[str, Cited]:
         """The reason, with the question that settles it if there is one, and each claim behind it with its quotes."""
-        rule, holds = self.rules[finding.rule], finding.holds
-        cited: Cited = []
-        if holds:
-            reason, of_holds = self._hold_reasons.say(rule.id, holds, finding)
-            reason += self._hold_reasons.guards(verdict, finding) if rule.id == rule_ids.HOLD_MAY_APPLY else ""
-            cited += of_holds
-        else:
-            reason = self._reason(rule, verdict, finding)
+        rule = self.rules[finding.rule]
+        if finding.holds:
+            reason, of_holds = self._hold_reasons.say(AboutHolds.of(verdict, finding, rule))
+            return reason, of_holds + self.own_evidence(finding)
+        reason = self._reason(rule, verdict, finding)
         if rule.id in DOUBT_RULES:
             reason = self.questions.reason(reason, verdict, finding)
-        if finding.row:
-            cited.append((finding.row, self.quotes.of(finding.row, finding.fields)))
-        cited += [(ref, self.quotes.of(ref, _ITEM_FIELDS)) for ref in finding.claims]
-        related = CARRIERS.get(finding.carried_by, "which is inside it")
-        related += f", and for {finding.more:,} further off" if finding.more else ""
-        return compose(f"For {finding.inner}, {related}: ", reason) if finding.inner else reason, cited
+        return compose(whose_result(finding), reason) if finding.inner else reason, self.own_evidence(finding)
+
+    def own_evidence(self, finding: Finding) -> Cited:
+        cited = [(finding.row, self.quotes.of(finding.row, finding.fields))] if finding.row else []
+        return cited + [(ref, self.quotes.of(ref, _ITEM_FIELDS)) for ref in finding.claims] if finding.claims else cited
 
     def _reason(self, rule: Rule, verdict: Verdict, finding: Finding) -> str:
         if isinstance(finding, Withheld):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from holdgraph.domain.decisions.index import DecisionIndex
 from holdgraph.domain.holds.keys import KeyAnswers, Keys
 from holdgraph.ingest.standing_settings import without_gone_aliases
-from holdgraph.language.scope import Vocabulary
+from holdgraph.language.scope import Matcher, Vocabulary
 from holdgraph.model.errors import InputError
 from holdgraph.model.scope import Clause, Names
 from holdgraph.model.settings import Settings
@@ -36,6 +36,10 @@ class StandingKeys(Keys):
     def __init__(self, registry: str, clauses: Sequence[Clause], standing: Vocabulary, kept: Vocabulary) -> None:
         super().__init__(registry, clauses, standing)
         self._kept = Keys(registry, clauses, kept)
+
+    @property
+    def matchers(self) -> list[Matcher]:
+        return [*super().matchers, *self._kept.matchers]
 
     def answers(self, names: Names) -> KeyAnswers:
         found = super().answers(names)

@@ -1,13 +1,13 @@
 """Finds the records that a change in the holds could reach, from their names alone."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from holdgraph.domain.context import CheckContext
 from holdgraph.domain.holds.hold_set import WORKSPACE
-from holdgraph.domain.holds.keys import KeyAnswers
-from holdgraph.domain.holds.reach import HoldReach
+from holdgraph.domain.holds.reach import HoldReach, MetClauses
 from holdgraph.domain.records.index import Member
 from holdgraph.domain.records.rows import first_values, names_of
+from holdgraph.language.scope import Gists
 from holdgraph.ledger.contents import Contents
 from holdgraph.ledger.decisions import Ruling
 from holdgraph.model.claims import Claim
@@ -25,8 +25,7 @@ class ChangedHolds:
     def __init__(self, then: CheckContext, now: CheckContext) -> None:
         self._then, self._now = then, now
         self._reach_then, self._reach_now = HoldReach(then), HoldReach(now)
-        self._keys_then, self._keys_now = then.keys(WORKSPACE), now.keys(WORKSPACE)
-        self._differs: BoundedCache[tuple[KeyAnswers, KeyAnswers], bool] = BoundedCache()
+        self._gists = Gists(it for each in (then, now) if (keys := each.keys(WORKSPACE)) for it in keys.matchers)
         self._changed = {
             hold
             for hold in {*then.holds, *now.holds}
@@ -56,31 +55,33 @@ class ChangedHolds:
 
     def reached(self, members: Iterable[Member], contents: Contents) -> set[str]:
         """The keys of those that meet other clauses than they did, whatever their dates."""
-        found = set()
+        found, gist = set(), self._gists.of
+        mark_then, mark_now = self._then.listed.marked_names, self._now.listed.marked_names
+        differs: BoundedCache[object, bool] = BoundedCache()
         for member in members if self._changed else ():
             for claim, names in self._names(member, contents):
-                if self._meets_others(claim, names, member):
+                then, now = mark_then(names, claim, member), mark_now(names, claim, member)
+                alike = gist(now), then.listed
+                if (reached := differs.get(alike)) is None:
+                    reached = differs[alike] = _met(self._then, self._reach_then, then) != _met(
+                        self._now, self._reach_now, now
+                    )
+                if reached:
                     found.add(member.key)
         return found
 
-    def _names(self, member: Member, contents: Contents) -> Iterator[tuple[Claim, Names]]:
+    def _names(self, member: Member, contents: Contents) -> list[tuple[Claim, Names]]:
         versions, first = contents.state.versions, contents.claim(member.rows[0])
-        yield first, names_of(first, versions[member.rows[0][0]], first_values(first))
-        others = [(contents.claim(ref), versions[ref[0]]) for ref in (*member.rows[1:], *member.earlier)]
-        if all(claim.values == first.values and claim.names == first.names for claim, _ in others):
-            yield from ((claim, names_of(claim, version, first_values(claim))) for claim, version in others)
-        else:
-            # An earlier row that still stands is part old values and part new.
-            yield from ((row.claim, row.names) for row in self._now.reader.read(member, contents.claim, versions).rows)
+        found = [(first, names_of(first, versions[member.rows[0][0]], first_values(first)))]
+        for ref in (*member.rows[1:], *member.earlier):
+            claim = contents.claim(ref)
+            if claim.values != first.values or claim.names != first.names:
+                # An earlier row that still stands is part old values and part new.
+                return [(row.claim, row.names) for row in self._now.reader.read(member, contents.claim, versions).rows]
+            found.append((claim, names_of(claim, versions[ref[0]], first_values(claim))))
+        return found
 
-    def _meets_others(self, claim: Claim, names: Names, member: Member) -> bool:
-        then, now = self._keys_then, self._keys_now
-        answers = (
-            then.answers(self._then.listed.marked_names(names, claim, member)) if then else KeyAnswers(),
-            now.answers(self._now.listed.marked_names(names, claim, member)) if now else KeyAnswers(),
-        )
-        differs = self._differs.get(answers)
-        if differs is None:
-            before = self._reach_then.met([(WORKSPACE, answers[0])] if then else [])
-            differs = self._differs[answers] = before != self._reach_now.met([(WORKSPACE, answers[1])] if now else [])
-        return differs
+
+def _met(context: CheckContext, reach: HoldReach, names: Names) -> MetClauses:
+    keys = context.keys(WORKSPACE)
+    return reach.met(((WORKSPACE, keys.answers(names)),) if keys else ())

@@ -56,6 +56,10 @@ class Keys:
             filed.append((terms[2], key_name(registry, terms), terms in exceptions))
         self._answers: BoundedCache[tuple[Match, Match, Match], KeyAnswers] = BoundedCache()
 
+    @property
+    def matchers(self) -> list[Matcher]:
+        return [self.matcher, self._on_file] if self._on_file else [self.matcher]
+
     def answers(self, names: Names) -> KeyAnswers:
         matches = self.matcher.match(*names)
         if self._on_file:

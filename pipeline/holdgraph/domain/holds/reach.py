@@ -13,6 +13,7 @@ from holdgraph.model.dates import EARLIEST, LATEST
 from holdgraph.model.digest import digest
 from holdgraph.model.scope import Clause
 from holdgraph.model.verdicts import HoldId
+from holdgraph.runtime.caches import BoundedCache
 
 
 class _Filed(NamedTuple):
@@ -50,6 +51,7 @@ class HoldReach:
         self._whole = bool(context.user_shapes)
         self._hashes: dict[HoldId, str] = {}
         self._by_key: dict[str, dict[str, list[_Filed]]] = {}
+        self._met_by: BoundedCache[object, MetClauses] = BoundedCache()
         self._broken: dict[str, str] = {}
 
     def hold(self, stable_id: HoldId) -> str:
@@ -63,7 +65,14 @@ class HoldReach:
         hold = self._holds[stable_id]
         stated = {(it.wording, it.linked, it.vanished, bool(it.reading.unread or it.fault)) for it in hold.statements}
         clauses = {name for name, _ in self._holds.own_clauses(stable_id)}
-        substance = stable_id, sorted(stated), sorted(clauses), sorted(hold.release_days), sorted(hold.continues)
+        substance = (
+            stable_id,
+            hold.id,
+            sorted(stated),
+            sorted(clauses),
+            sorted(hold.release_days),
+            sorted(hold.continues),
+        )
         return substance, hold.in_force(self._context.as_of), hold.released_by, hold.statements if self._whole else ()
 
     def _successors(self, stable_id: HoldId) -> list[tuple[HoldId, str, list[HoldId]]]:
@@ -94,9 +103,13 @@ class HoldReach:
         continued = (self._holds.named(hold.registry, name) for name in hold.continues)
         return any(not found or any(link in self._holds.chain(each) for each in found) for found in continued)
 
-    def met(self, answers: Sequence[tuple[str, KeyAnswers]]) -> MetClauses:
+    def met(self, answers: tuple[tuple[str, KeyAnswers], ...]) -> MetClauses:
         """`answers` has the keys that a row answers to in each registry."""
-        return MetClauses([clause for registry, keys in answers for clause in self._met(self._filed(registry), keys)])
+        found = self._met_by.get(answers)
+        if found is None:
+            clauses = [clause for registry, keys in answers for clause in self._met(self._filed(registry), keys)]
+            found = self._met_by[answers] = MetClauses(clauses)
+        return found
 
     def _met(self, by_key: dict[str, list[_Filed]], keys: KeyAnswers) -> Iterator[tuple[int, int, int]]:
         answered = [set(each) for each in keys]

@@ -1,7 +1,7 @@
 """Which records there are, which rows state each, and which must be decided together."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -249,7 +249,17 @@ class RecordIndex:
     def _rows(self, key: str) -> tuple[ClaimRef, ...]:
         return divmod(self._first[key], _POSITIONS), *self._further.get(key, ())
 
+    @cached_property
+    def _with_more(self) -> Container[str]:
+        """The records of which there is more to say than one row."""
+        if self._orders or self._earlier_orders:
+            return self._first
+        events = self._events, self._similar_events, self._earlier_events
+        return self.vanished.union(self._further, self._containers, self._earlier, self._former, *events)
+
     def member(self, key: str) -> Member:
+        if key not in self._with_more and not Stray.filed_as(key):
+            return Member(key, "record", (divmod(self._first[key], _POSITIONS),))
         member = self._member(key)
         if not member.containers or key not in self._disposed:
             return member

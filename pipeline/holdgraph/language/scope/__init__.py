@@ -7,6 +7,7 @@ Other packages import from here, and not from a stage.
 """
 
 from holdgraph.language.scope.lists.ids import ITEM, MENTION, RECORD, ListedIds, is_listing, parts_of
+from holdgraph.language.scope.matching.gists import Gists
 from holdgraph.language.scope.matching.matcher import Matcher
 from holdgraph.language.scope.matching.offices import Offices, ends_in_surname
 from holdgraph.language.scope.reader import read_scope
@@ -25,6 +26,7 @@ __all__ = [
     "READER_VERSION",
     "RECORD",
     "Dimension",
+    "Gists",
     "Key",
     "ListedIds",
     "Matcher",

@@ -36,8 +36,10 @@ class Matcher:
         self._by_office = _remembered(self._match_office)
         self._names_offices = any(key.dimension == "office" for key in keys.values())
         self._exceptions = frozenset(key for key, parts in keys.items() if parts.exception)
+        self.words = {*self._categories.words, *self._projects.words, *self._offices.words}  # no other word counts
         self._telling = {*self._categories.words.keys() - _JOINING, *self._projects.words, *self._offices.words}
         self._garbled = {key: parts for key, parts in keys.items() if parts.dimension.startswith(GUESSED)}
+        self.has_garbled_terms = bool(self._garbled)
         self._different = vocabulary.different
         self._names = Mender(self._projects.spellings | self._offices.spellings)
         self._words = Mender({*self._projects.spellings, *self._offices.spellings, *self._categories.words})
@@ -59,11 +61,11 @@ class Matcher:
     def _match_lines(self, category: str, project: str, office: str, text: str) -> Matches:
         if "\n" not in text:
             return self._match_line(category, project, office, text)
-        title, *others = [line for line in text.split("\n") if line.strip()] or [""]
+        title, *others = lines_of(text)
         matches = self._match_line(category, project, office, title)
         for line in others:
             tells = self._tells(line)
-            if line != title and (tells or self._exceptions):
+            if tells or self._exceptions:
                 further = self._further_line(category, project, office, line if tells else "")
                 matches = self._joined(matches, further, tells)
         return matches
@@ -140,6 +142,14 @@ class Matcher:
             for value, names in ((project, self._projects), (office, self._offices))
             for key in names.unsettled(value)
         ]
+
+
+def lines_of(text: str) -> list[str]:
+    """The title, then each other line that says something else."""
+    if "\n" not in text:
+        return [text]
+    title, *others = [line for line in text.split("\n") if line.strip()] or [""]
+    return [title, *(line for line in others if line != title)]
 
 
 _folded_name = lru_cache(maxsize=_REMEMBERED)(folded)
