@@ -66,6 +66,7 @@ _FORMS = {
     "NCName": r"(?![\d.-])[\w.\xb7-]+",
 }
 _NAMES = {f"<{XSD}{name}>": name for name in _FORMS}
+INTEGER_TYPES = frozenset(f"<{XSD}{name}>" for name in _INTEGERS)
 _ZONE_SPREAD = 14 * 3600
 _DAYS_IN_400_YEARS = 146097
 
@@ -99,6 +100,18 @@ def date_family(datatype: str | None) -> str | None:
 def number_of(term: str) -> Decimal | None:
     value = _value(term)
     return Decimal(str(value.magnitude)) if value and value.family == "number" and text_of(term) != "NaN" else None
+
+
+def family_of(term: str) -> str | None:
+    """What a literal can be compared with, such as `number` or `date`; None if ill-formed or unknown."""
+    value = _value(term)
+    return value.family if value else None
+
+
+def duration_of(term: str) -> tuple[Decimal, Decimal] | None:
+    """Its months and its seconds."""
+    value = _value(term)
+    return value.magnitude if value and value.family == "duration" else None
 
 
 def compare(left: str, right: str) -> int | None:

@@ -1,38 +1,69 @@
-"""`sh:pattern`, which SHACL defines by SPARQL's REGEX."""
+"""Matches XPath's regular expressions, for `sh:pattern` and for SPARQL's REGEX and REPLACE.
 
-import re
-from collections.abc import Iterable
+Oxigraph matches in linear time. The `regex` package takes what it cannot, such as a back-reference or a block.
+"""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import pyoxigraph as ox
 
+from holdgraph.model.errors import InputError
+from holdgraph.model.text import shortened
 from holdgraph.shacl.rdf.terms import is_blank, literal, text_of
+from holdgraph.shacl.rdf.xpath_regex import replacement_parts, translated
 
-_FLAGS = {"i": re.IGNORECASE, "m": re.MULTILINE, "s": re.DOTALL, "x": re.VERBOSE, "q": re.NOFLAG}
-# XPath writes the difference of two character classes [a-z-[aeiou]]; Oxigraph's library needs two hyphens.
-_SUBTRACTION = re.compile(r"\\.|(?<!-)-(?=\[(?:\\.|[^\]\\])*\]\])")
+if TYPE_CHECKING:
+    import regex
+
+MAX_SECONDS = 5  # for one value, where matching backtracks
 
 
 def is_valid(pattern: str, flags: str) -> bool:
-    return set(flags) <= _FLAGS.keys() and (oxigraph_accepts(pattern, flags) or bool(_in_python(pattern, flags)))
+    try:
+        return for_oxigraph(pattern, flags) is not None or bool(_compiled(pattern, flags))
+    except ValueError:
+        return False
+
+
+@lru_cache(maxsize=1024)
+def for_oxigraph(pattern: str, flags: str) -> str | None:
+    """The same pattern, with its flags, as Oxigraph must be given it; None if it cannot be."""
+    translation = translated(pattern, flags)
+    return translation if _selected(['""'], "isLiteral", translation) else None
 
 
 def not_matching(terms: Iterable[str], pattern: str, flags: str) -> list[str]:
-    """Oxigraph matches in linear time and knows `\\p{L}`. Python takes what it cannot, such as a back-reference."""
     terms = list(terms)
     blanks, named = list(filter(is_blank, terms)), [term for term in terms if not is_blank(term)]
-    if oxigraph_accepts(pattern, flags):
-        return blanks + _selected(named, "!", pattern, flags)
-    compiled = _in_python(pattern, flags)
-    assert compiled, "checked when the shapes were read"
-    return blanks + [term for term in named if not compiled.search(text_of(term))]
+    if (translation := for_oxigraph(pattern, flags)) is not None:
+        return blanks + _selected(named, "!", translation)
+    search = _compiled(pattern, flags).search
+    with _limited(pattern):
+        return blanks + [term for term in named if not search(text_of(term), timeout=MAX_SECONDS)]
 
 
-def _selected(terms: list[str], test: str, pattern: str, flags: str) -> list[str]:
-    if "q" not in flags:
-        pattern = _SUBTRACTION.sub(lambda found: "--" if found[0] == "-" else found[0], pattern)
+def matches(text: str, pattern: str, flags: str) -> bool:
+    """Raises ValueError for a malformed pattern, as does `replaced`."""
+    with _limited(pattern):
+        return bool(_compiled(pattern, flags).search(text, timeout=MAX_SECONDS))
+
+
+def replaced(text: str, pattern: str, replacement: str, flags: str) -> str:
+    compiled, parts = _compiled(pattern, flags), replacement_parts(replacement, pattern, flags)
+
+    def filled(found: "regex.Match[str]") -> str:
+        return "".join(part if isinstance(part, str) else found[part] or "" for part in parts)
+
+    with _limited(pattern):
+        return compiled.sub(filled, text, timeout=MAX_SECONDS)
+
+
+def _selected(terms: list[str], test: str, translation: str) -> list[str]:
     # Only a constant pattern is compiled once. Each string is quoted as in N-Triples, which SPARQL reads unchanged.
-    condition = f"{test}(REGEX(?text, {literal(pattern)}, {literal(flags)}))"
+    condition = f"{test}(REGEX(?text, {literal(translation)}))"
     strings = (f'"{term[1:-1]}"' if term[0] == "<" else term[: term.rindex('"') + 1] for term in terms)
     table = "".join(f"({number} {string})" for number, string in enumerate(strings))
     rows = ox.Store().query(f"SELECT ?number {{ VALUES (?number ?text) {{ {table} }} FILTER ({condition}) }}")
@@ -41,12 +72,20 @@ def _selected(terms: list[str], test: str, pattern: str, flags: str) -> list[str
 
 
 @lru_cache(maxsize=1024)
-def oxigraph_accepts(pattern: str, flags: str) -> bool:
-    return bool(_selected(['""'], "isLiteral", pattern, flags))
+def _compiled(pattern: str, flags: str) -> "regex.Pattern[str]":
+    import regex
 
-
-def _in_python(pattern: str, flags: str) -> re.Pattern[str] | None:
     try:
-        return re.compile(re.escape(pattern) if "q" in flags else pattern, sum(_FLAGS[flag] for flag in set(flags)))
-    except (re.error, OverflowError):
-        return None
+        # Version 1 has the operators on classes. Its folding would let "ss" match "ß", which XPath's does not.
+        return regex.compile("(?-f)" + translated(pattern, flags), regex.VERSION1)
+    except (regex.error, OverflowError) as error:
+        raise ValueError(str(error)) from None
+
+
+@contextmanager
+def _limited(pattern: str) -> Iterator[None]:
+    try:
+        yield
+    except TimeoutError:
+        quoted = literal(shortened(pattern))
+        raise InputError(f"the pattern {quoted} took over {MAX_SECONDS} seconds on one value; simplify it") from None

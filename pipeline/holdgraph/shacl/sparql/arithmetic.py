@@ -1,0 +1,65 @@
+"""XPath's arithmetic on dates and durations, for the cases that Oxigraph leaves without an answer."""
+
+from decimal import Decimal
+from functools import lru_cache
+from math import floor
+
+import pyoxigraph as ox
+
+from holdgraph.shacl.rdf.datatypes import duration_of, number_of
+from holdgraph.shacl.rdf.terms import XSD, datatype_of, literal, text_of
+
+_WIDER = {f"<{XSD}yearMonthDuration>": f"<{XSD}duration>", f"<{XSD}dateTimeStamp>": f"<{XSD}dateTime>"}
+
+
+def calculated(operators: str, operands: list[str]) -> str | None:
+    """The value of literals with one of `+ - * /` between each two, or None if it has none."""
+    if not any(duration_of(term) or datatype_of(term) in _WIDER for term in operands):
+        return None
+    signs, terms = "", [operands[0]]
+    for operator, operand in zip(operators, operands[1:], strict=True):
+        if operator in "+-":
+            signs += operator
+            terms.append(operand)
+        elif product := _scaled(terms[-1], operator, operand):
+            terms[-1] = product
+        else:
+            return None
+    total: str | None = terms[0]
+    for sign, term in zip(signs, terms[1:], strict=True):
+        total = total and _by_oxigraph(total, sign, term)
+    return total
+
+
+def _scaled(left: str, operator: str, right: str) -> str | None:
+    if operator == "*" and duration_of(right):
+        left, right = right, left
+    duration = duration_of(left)
+    if duration is None:
+        return _by_oxigraph(left, operator, right)
+    months, seconds = duration
+    if months and seconds:
+        return None
+    if operator == "/" and (divisor := duration_of(right)):
+        own, other = (months, divisor[0]) if divisor[0] else (seconds, divisor[1])
+        alike = other and not all(divisor) and own == months + seconds
+        return literal(f"{own / other:.18f}", f"<{XSD}decimal>") if alike else None
+    factor = number_of(right)
+    if factor is None or not factor.is_finite() or (operator == "/" and not factor):
+        return None
+    length = (months + seconds) * factor if operator == "*" else (months + seconds) / factor
+    if months:
+        whole = floor(length + Decimal("0.5"))
+        return literal(f"{'-' * (whole < 0)}P{abs(whole)}M", f"<{XSD}yearMonthDuration>")
+    return literal(f"{'-' * (length < 0)}PT{abs(length):.9f}S", f"<{XSD}dayTimeDuration>")
+
+
+@lru_cache(maxsize=1 << 14)
+def _by_oxigraph(left: str, operator: str, right: str) -> str | None:
+    """It can add an `xsd:duration` to a date, but not the same length typed `xsd:yearMonthDuration`."""
+    wide = [literal(text_of(term), _WIDER[kind]) if (kind := datatype_of(term)) in _WIDER else term for term in (left, right)]
+    exact, widened = f"{left} {operator} {right}", f" {operator} ".join(wide)
+    rows = ox.Store().query(f"SELECT (COALESCE({exact}, {widened}) AS ?value) {{}}")
+    assert isinstance(rows, ox.QuerySolutions)
+    value = next(rows)[0]
+    return None if value is None else str(value)

@@ -1,0 +1,78 @@
+"""Warns of a comparison that fails on every row. SPARQL drops such rows, so a constraint would pass in silence.
+
+The types in the data clear most comparisons. A query with any other is run once more, counting their outcomes.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import pairwise, product
+from typing import NamedTuple
+
+from holdgraph.model.text import listed, shortened
+from holdgraph.shacl.compiling.shapes import ShapeQuery
+from holdgraph.shacl.rdf.graph import Graph
+from holdgraph.shacl.sparql import extensions, mixed_dates
+from holdgraph.shacl.sparql.dialect import runs, with_edits
+from holdgraph.shacl.sparql.kinds import DATES, NOT_A_LITERAL, UNKNOWN, Kinds
+from holdgraph.shacl.sparql.literals import Edit
+from holdgraph.shacl.sparql.syntax import Call, Expression
+
+_ORDERINGS, _EQUALITIES = ("<", "<=", ">", ">="), ("=", "!=")
+_ORDERED = {"number", "string", "duration", *DATES}
+_ON_STRINGS = {"REGEX": 1, extensions.REGEX: 1, "CONTAINS": 2, "STRSTARTS": 2, "STRENDS": 2}
+
+
+class _Comparison(NamedTuple):
+    start: int
+    end: int
+    operator: str
+    sides: list[set[str]]  # the kinds of value that each may have
+
+
+def warnings(graph: Graph, sparql: ShapeQuery, run: Callable[[ShapeQuery], object] | None) -> Iterator[str]:
+    """`run` runs a variant of the query as the query itself was run; None if it was not."""
+    kinds, doubtful = Kinds(graph, sparql), []
+    for each in (each for expression in sparql.query.expressions() for each in _comparisons(expression, kinds)):
+        if not all(each.sides):
+            continue  # the data has no value to compare
+        every = set().union(*each.sides)
+        if each.operator in _ON_STRINGS:
+            doubtful += [each] * (not every <= {"string", "text in a language"})
+            continue
+        left, right = each.sides
+        mixed = [(a, b) for a, b in sorted(product(left & DATES, right & DATES)) if a != b]
+        yield from (mixed_dates.warning(sparql.place, *pair, "the query may have missed results") for pair in mixed)
+        if mixed:
+            continue
+        if each.operator in _EQUALITIES and not left & right and not every & {UNKNOWN, NOT_A_LITERAL, "unbound"}:
+            yield _warning(sparql, each, "never finds the two sides equal")
+        elif every & {UNKNOWN, "unbound"} if each.operator in _EQUALITIES else len(every) > 1 or every - _ORDERED:
+            doubtful.append(each)
+    if doubtful and run:
+        edits = []
+        for number, each in enumerate(doubtful):
+            edits += Edit(each.start, each.start, f" {extensions.TALLY}({number}, COALESCE("), Edit(each.end, each.end, ", 0))")
+        with extensions.watched() as calls:
+            run(replace(sparql, query=with_edits(sparql.query, edits)))
+        for number, each in enumerate(doubtful):
+            if calls.tallies[number, False] and not calls.tallies[number, True]:
+                yield _warning(sparql, each, "could not be evaluated on any row")
+
+
+def _comparisons(expression: Expression, kinds: Kinds) -> Iterator[_Comparison]:
+    for item in expression:
+        if isinstance(item, Call) and item.name in _ON_STRINGS:
+            sides = [kinds.of(argument) for argument in item.arguments[: _ON_STRINGS[item.name]]]
+            yield _Comparison(item.start, item.end, item.name, sides)
+    for (left, _), (right, _) in pairwise(runs(expression)):
+        between = expression[expression.index(left[-1]) + 1 : expression.index(right[0])]
+        if len(between) == 1 and isinstance(operator := between[0], str) and operator in _ORDERINGS + _EQUALITIES:
+            yield _Comparison(left[0].start, right[-1].end, operator, [kinds.of_run(left), kinds.of_run(right)])
+
+
+def _warning(sparql: ShapeQuery, comparison: _Comparison, outcome: str) -> str:
+    written = shortened(" ".join(sparql.query.text[comparison.start : comparison.end].split()))
+    known = all(UNKNOWN not in side for side in comparison.sides)
+    given = " against ".join(listed(sorted(side), "or") for side in comparison.sides)
+    about = "a comparison" if extensions.NAMESPACE in written or "COALESCE" in written else f"the comparison {written}"
+    return f"{sparql.place}: {about} {outcome}{f' ({given})' * known}, so the query may have missed results"

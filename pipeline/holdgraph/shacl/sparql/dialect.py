@@ -1,0 +1,141 @@
+"""Rewrites a query wherever Oxigraph would refuse it, or answer otherwise than SPARQL and XPath do."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import pairwise
+
+from holdgraph.model.errors import QueryError
+from holdgraph.shacl.rdf import patterns
+from holdgraph.shacl.rdf.datatypes import INTEGER_TYPES, number_of
+from holdgraph.shacl.rdf.terms import XSD, is_literal, literal, text_of
+from holdgraph.shacl.rdf.xpath_regex import replacement_parts
+from holdgraph.shacl.sparql import extensions
+from holdgraph.shacl.sparql.literals import Edit
+from holdgraph.shacl.sparql.syntax import Call, Expression, Group, Query, Term, parse, within
+from holdgraph.shacl.sparql.tokens import tokens
+
+# The casts that Oxigraph lacks, each with the one that comes first.
+CASTS = {
+    **dict.fromkeys(INTEGER_TYPES - {f"<{XSD}integer>"}, f"<{XSD}integer>"),
+    **{f"<{XSD}{name}>": "STR" for name in ("anyURI", "token", "normalizedString", "language")},
+}
+_MAY_NEED_RESPELLING = re.compile(r":[^\s/<>.]*+\.++[^\s/<>.]++\.++[^\s/<>.]|T(?i:rue)|F(?i:alse)")
+_FLAGS_ARGUMENT = {"REGEX": 2, "REPLACE": 3}
+_DEEPEST_ARITHMETIC = 4  # each level doubles the text
+
+
+def respelt(text: str) -> str:
+    """Oxigraph's parser refuses `TRUE`, and a prefixed name with two dots such as `ex:size.width.cm`."""
+    if not _MAY_NEED_RESPELLING.search(text):
+        return text
+    edits = []
+    for token in tokens(text):
+        prefix, colon, local = token.text.partition(":")
+        if token.kind == "word" and token.text in ("TRUE", "FALSE"):
+            edits.append(Edit(token.start, token.end, token.text.lower()))
+        elif token.kind == "name" and local.count(".") > 1:
+            edits.append(Edit(token.start, token.end, prefix + colon + re.sub(r"\\?\.", r"\\.", local)))
+    return edited(text, edits)
+
+
+def adapted(query: Query, bindings: Mapping[str, str]) -> Query:
+    """With XPath's regular expressions, casts and arithmetic. Raises QueryError for a malformed pattern."""
+    calls = [item for expression in query.expressions() for item in expression if isinstance(item, Call)]
+    query = with_edits(query, [edit for call in calls for edit in _call_edits(query.text, call, bindings)])
+    return with_edits(query, [edit for each in query.computed for edit in _arithmetic(query.text, each.expression)])
+
+
+def edited(text: str, edits: Iterable[Edit]) -> str:
+    parts, position = [], 0
+    for start, end, words in sorted(edits, key=lambda edit: edit[:2]):
+        parts += text[position:start], words
+        position = end
+    return "".join(parts) + text[position:]
+
+
+def with_edits(query: Query, edits: list[Edit]) -> Query:
+    if not edits:
+        return query
+    mended = parse(edited(query.text, edits), query.prefixes)
+    for select, written in zip(mended.selects, query.selects, strict=True):
+        select.projection = written.projection  # SHACL's rules on pre-binding are about the query as written
+    return mended
+
+
+def runs(expression: Expression) -> Iterator[tuple[list[Term | Call], str]]:
+    """Each operand, or each stretch of them that `+ - * /` join, with those operators."""
+    operands: list[Term | Call] = []
+    operators, signed = "", False
+    for before, item in pairwise(["(", *expression, ")"]):
+        follows_operand = isinstance(before, Term | Call)
+        if isinstance(item, str) and item in "+-*/" and follows_operand:
+            operators += item
+        elif isinstance(item, Term | Call) and not follows_operand:
+            operands.append(item)
+        elif isinstance(item, Term):  # in `?a -1` the sign was read as part of the number
+            operands, operators = [*operands, item], operators + "+"
+        elif item in ("+", "-", "!") or isinstance(item, Group):
+            signed = True  # its position is not known, so the stretch is left out
+        else:
+            if operands and not signed:
+                yield operands, operators
+            operands, operators, signed = [], "", False
+
+
+def _arithmetic(text: str, expression: Expression, depth: int = 0) -> Iterator[Edit]:
+    """Oxigraph goes first, so numbers cost nothing more."""
+    wrapped: list[Term | Call] = []
+    for operands, operators in runs(expression) if depth < _DEEPEST_ARITHMETIC else ():
+        if not _may_hold_a_duration(operands, operators) or _holds_exists(operands):
+            continue
+        wrapped += operands
+        start, end = operands[0].start, operands[-1].end
+        parts = [_part(text, each, depth + 1) for each in operands]
+        exact = parts[0] + "".join(f" {operator} {part}" for operator, part in zip(operators, parts[1:], strict=True))
+        yield Edit(start, end, f' COALESCE({exact}, {extensions.CALCULATE}("{operators}", {", ".join(parts)})) ')
+    for item in expression:
+        if isinstance(item, Call) and item not in wrapped:
+            yield from (edit for argument in item.arguments for edit in _arithmetic(text, argument, depth))
+
+
+def _part(text: str, operand: Term | Call, depth: int) -> str:
+    inner = _arithmetic(text, [operand], depth)
+    moved = [Edit(edit.start - operand.start, edit.end - operand.start, edit.text) for edit in inner]
+    return edited(text[operand.start : operand.end], moved)
+
+
+def _may_hold_a_duration(operands: list[Term | Call], operators: str) -> bool:
+    numbers = [isinstance(each, Term) and number_of(each.value) is not None for each in operands]
+    return bool(operators) and not (any if set(operators) <= {"+", "-"} else all)(numbers)
+
+
+def _holds_exists(operands: list[Term | Call]) -> bool:
+    return any(isinstance(item, Group) for part in within([*operands]) for item in part)
+
+
+def _call_edits(text: str, call: Call, bindings: Mapping[str, str]) -> Iterator[Edit]:
+    if call.name not in CASTS and call.name not in _FLAGS_ARGUMENT:
+        return
+    bracket = call.start + next(token.start for token in tokens(text[call.start : call.end]) if token.text == "(")
+    if call.name in CASTS:
+        yield Edit(call.start, bracket, f" {extensions.CAST}({call.name}, {CASTS[call.name]}")
+        yield Edit(call.end - 1, call.end, "))")
+        return
+    written = [each[0] for each in call.arguments[1:] if len(each) == 1 and isinstance(each[0], Term)]
+    values = [bindings.get(term.value, term.value) for term in written]
+    if len(written) == len(call.arguments) - 1 and all(map(is_literal, values)):
+        pattern, flags = text_of(values[0]), "".join(map(text_of, values[_FLAGS_ARGUMENT[call.name] - 1 :]))
+        if not patterns.is_valid(pattern, flags):
+            raise QueryError(f"{literal(pattern)} with its flags is not a regular expression")
+        if (translation := patterns.for_oxigraph(pattern, flags)) is not None:
+            replacement = [_replacement(text_of(values[1]), pattern, flags)] if call.name == "REPLACE" else []
+            for term, value in zip(written, [translation, *replacement, ""], strict=False):
+                if literal(value) != term.value:
+                    yield Edit(term.start, term.end, literal(value))
+            return
+    yield Edit(call.start, bracket, f" {extensions.REGEX if call.name == 'REGEX' else extensions.REPLACE}")
+
+
+def _replacement(replacement: str, pattern: str, flags: str) -> str:
+    parts = replacement_parts(replacement, pattern, flags)
+    return "".join(part.replace("$", "$$") if isinstance(part, str) else f"${{{part}}}" for part in parts)
