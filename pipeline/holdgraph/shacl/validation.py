@@ -15,7 +15,6 @@ from holdgraph.shacl.rdf.paths import follow
 from holdgraph.shacl.rdf.terms import STANDARD_PREFIXES, TYPE, is_iri, local_name
 from holdgraph.shacl.results.reasons import Reasons
 from holdgraph.shacl.results.report import ValidationReport, results_of
-from holdgraph.shacl.sparql import mixed_dates
 from holdgraph.shacl.validating.causes import add_causes, has_causes
 from holdgraph.shacl.validating.fast import FastEngine
 
@@ -102,7 +101,11 @@ class Validation:
             warnings.append(f"{nodes_left} that only the ontology mentions went unchecked; give it as data to check it")
         if ran and not any(shape.constraints for shape in ran):
             warnings.append(f"{self.shapes.graph.name()}: the shapes that have focus nodes have no constraints")
-        warnings += (each for sparql in queries_of(ran) for each in mixed_dates.in_query(self.data, sparql))
+        for sparql in dict.fromkeys(queries_of([*done, *ran])):
+            from holdgraph.shacl.sparql import comparisons
+
+            runner = self.checker.queries if isinstance(self.checker, FastEngine) else None
+            warnings += comparisons.warnings(self.data, sparql, runner)
         results = results_of(self._origins(breaches), self.data, self.reasons)
         return ValidationReport(
             conforms=all(breach.shape.severity in allowed for breach in breaches),

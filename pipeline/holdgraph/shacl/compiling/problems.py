@@ -6,16 +6,22 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
+from holdgraph.shacl.compiling import shacl12
 from holdgraph.shacl.rdf.graph import Graph, at_line
-from holdgraph.shacl.rdf.terms import SH, STANDARD_PREFIXES, compact, is_blank
+from holdgraph.shacl.rdf.terms import SH, STANDARD_PREFIXES, compact, is_blank, sh
 
 _EARLIER_DRAFTS = {
-    *("nodeShape", "shape", "valueShape", "valueClass", "constraint", "inverseProperty", "stem", "directType"),
+    *("nodeShape", "valueShape", "valueClass", "constraint", "inverseProperty", "stem", "directType"),
     *("scope", "scopeClass", "scopeNode", "scopeProperty", "classIn", "datatypeIn", "notEquals", "allowedValues"),
-    *("PropertyConstraint", "NodeConstraint", "InversePropertyConstraint", "ShapeClass", "derivedValues"),
+    *("PropertyConstraint", "NodeConstraint", "InversePropertyConstraint", "derivedValues"),
 }
 # Defined by the SHACL Advanced Features note, but missing from the vocabulary file.
-_EXPRESSION_TERMS = {"values", "count", "distinct", "exists", "if", "then", "else", "limit", "offset", "orderBy"}
+_EXPRESSION_TERMS = {"count", "distinct", "exists", "if", "then", "else", "limit", "offset", "orderBy"}
+_DASH = "http://datashapes.org/dash#"
+_DASH_CONSTRAINTS = (
+    *("closedByTypes", "coExistsWith", "hasValueIn", "hasValueWithClass", "nonRecursive", "rootClass", "singleLine"),
+    *("stem", "subSetOf", "symmetric", "uniqueValueForClass", "uriStart"),
+)
 _LOOKALIKE = re.compile(r"<https?://(?:www\.)?w3\.org/ns/shacl[#/]?(\w+)>", re.IGNORECASE)
 
 
@@ -29,7 +35,7 @@ def w3c_file(name: str) -> Path:
 @cache
 def _vocabulary() -> frozenset[str]:
     defined = re.findall(r"^sh:([\w-]+)", w3c_file("shacl.ttl").read_text(encoding="utf-8"), re.MULTILINE)
-    return frozenset(defined) | _EXPRESSION_TERMS
+    return frozenset(defined) | _EXPRESSION_TERMS | shacl12.TERMS
 
 
 class Fault(NamedTuple):
@@ -54,6 +60,7 @@ class ShapeProblems:
         self.graph = graph
         self.faults: list[Fault] = []
         self.warnings: list[str] = []
+        self.newer: set[tuple[str, str | None]] = set()  # the nodes and predicates that are refused as SHACL 1.2
 
     def short(self, term: str) -> str:
         return "a blank node" if is_blank(term) else compact(term, STANDARD_PREFIXES | self.graph.prefixes)
@@ -68,7 +75,8 @@ class ShapeProblems:
         return at_line(document.name if document else "shapes", line)
 
     def fault(self, node: str, predicate: str | None, message: str, value: str | None = None) -> None:
-        self.faults.append(Fault(f"{self.place(node, predicate)}: {message}", (node,), predicate, value))
+        if (node, predicate) not in self.newer:
+            self.faults.append(Fault(f"{self.place(node, predicate)}: {message}", (node,), predicate, value))
 
     def warn(self, node: str, predicate: str | None, message: str) -> None:
         self.warnings.append(f"{self.place(node, predicate)}: {message}")
@@ -76,6 +84,14 @@ class ShapeProblems:
 
 def check_terms(problems: ShapeProblems) -> None:
     graph = problems.graph
+    for use in shacl12.uses_in_shapes(graph):
+        text = f"{problems.place(use.node, use.predicate)}: {use.message()}"
+        problems.faults.append(Fault(text, (use.node,), use.predicate, use.value, may_hide_a_target=use.is_a_target()))
+        problems.newer.add((use.node, use.predicate))
+    for name in _DASH_CONSTRAINTS:
+        if (term := f"<{_DASH}{name}>") in graph.rows and not graph.has_value(sh("path"), term):
+            place = problems.place_of_row(graph.rows[term][0])
+            problems.warnings.append(f"{place}: dash:{name} is not checked unless DASH's own file is among the shapes")
     for term in dict.fromkeys([*graph.rows, *graph.objects]):
         found = _LOOKALIKE.fullmatch(term)
         if not found or (term.startswith(SH, 1) and found[1] in _vocabulary()):

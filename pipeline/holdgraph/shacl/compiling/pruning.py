@@ -13,11 +13,11 @@ def _terms(names: str) -> set[str]:
 
 
 # A shape, a query or a rule means nothing without these.
-_ESSENTIAL = _terms("path select ask construct subject predicate object condition deactivated")
+_ESSENTIAL = _terms("path select ask construct subject predicate object condition deactivated values")
 # The links that must go with the part that they lead to. Any other may lead to an empty shape.
 _OWNING = _terms("property sparql target rule parameter validator nodeValidator propertyValidator")
 _CONTAINING = _OWNING - _terms("target rule") | _terms("node and or qualifiedValueShape") | {FIRST, REST}
-_NEEDS_ADVANCED = _terms("target rule expression values")
+_NEEDS_ADVANCED = _terms("target rule expression")
 _QUALIFIES = {sh("flags"): sh("pattern"), sh("ignoredProperties"): sh("closed")}
 _COUNTS = _terms("qualifiedMinCount qualifiedMaxCount")
 _ANNOTATIONS = _terms("message severity declare")

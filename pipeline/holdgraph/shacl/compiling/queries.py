@@ -13,18 +13,16 @@ from holdgraph.model.errors import QueryError
 from holdgraph.model.text import counted
 from holdgraph.shacl.compiling.problems import ShapeProblems
 from holdgraph.shacl.compiling.shapes import SHAPES_GRAPH, Constraint, Function, Parameter, Shape, ShapeQuery, Shapes
-from holdgraph.shacl.rdf import patterns
 from holdgraph.shacl.rdf.datatypes import number_of
 from holdgraph.shacl.rdf.paths import as_sparql
-from holdgraph.shacl.rdf.terms import IMPORTS, SH, STANDARD_PREFIXES, TRUE, is_iri, is_literal, literal, sh, text_of
-from holdgraph.shacl.sparql import planning
+from holdgraph.shacl.rdf.terms import IMPORTS, SH, STANDARD_PREFIXES, TRUE, is_iri, is_literal, sh, text_of
+from holdgraph.shacl.sparql import dialect, planning
 from holdgraph.shacl.sparql.grouping import regrouped
 from holdgraph.shacl.sparql.guard import check_syntax, refuse_network
 from holdgraph.shacl.sparql.planning import THIS, Plan
-from holdgraph.shacl.sparql.syntax import Call, Query, Term, parse
+from holdgraph.shacl.sparql.syntax import Call, Query, parse
 from holdgraph.shacl.sparql.tokens import tokens
 
-_FLAGS_ARGUMENT = {"REGEX": 2, "REPLACE": 3}
 _RESERVED = {THIS, "?value", "?path", "?PATH", "?shapesGraph", "?currentShape"}
 
 
@@ -39,7 +37,7 @@ class QueryCompiler:
             if TRUE in graph.values(node, sh("deactivated")):
                 continue
             if set(graph.values(node, sh("severity"))) - {shape.severity}:
-                self.problems.warn(node, sh("severity"), "sh:severity has no effect here; put it on the shape")
+                self.problems.warn(node, sh("severity"), "sh:severity needs SHACL 1.2 here; put it on the shape")
             if sparql := self.query(node, "select", shape, {}):
                 messages = tuple(graph.values(node, sh("message"))) or shape.messages
                 yield Constraint("sparql", sh("SPARQLConstraintComponent"), node, (), messages, sparql)
@@ -132,6 +130,7 @@ class QueryCompiler:
         return self.query(kind, "select", None, arguments)
 
     def parsed(self, text: str, prefixes: dict[str, str], bindings: dict[str, str]) -> Query:
+        text = dialect.respelt(text)
         try:
             _check(text, prefixes)
             query = parse(text, prefixes)
@@ -142,11 +141,11 @@ class QueryCompiler:
             query = mended
             _check(query.text, prefixes)
         for call in (item for expression in query.expressions() for item in expression if isinstance(item, Call)):
-            if call.name in _FLAGS_ARGUMENT:
-                self.check_pattern(call, bindings)
-            elif call.name[:1] == "<" and not _oxigraph_has(call.name, len(call.arguments)):
+            if call.name in dialect.CASTS and len(call.arguments) == 1:
+                continue
+            if call.name[:1] == "<" and not _oxigraph_has(call.name, len(call.arguments)):
                 self.check_function(call.name, len(call.arguments))
-        return query
+        return dialect.adapted(query, bindings)
 
     def check_function(self, function: str, arity: int) -> None:
         name = self.problems.short(function)
@@ -177,21 +176,6 @@ class QueryCompiler:
         if len(forms) != 1:
             raise QueryError("a function needs either sh:select or sh:ask")
         return Function(parameters, self.value_query(node, forms[0], tuple(each.variable for each in parameters)))
-
-    def check_pattern(self, call: Call, bindings: dict[str, str]) -> None:
-        """Oxigraph finds nothing, and says nothing, when it cannot compile a regular expression."""
-
-        def constant(place: int) -> str:
-            match call.arguments[place : place + 1]:
-                case [[Term(value, _, _)]] if is_literal(term := bindings.get(value, value)):
-                    return text_of(term)
-            return ""
-
-        pattern, flags = constant(1), constant(_FLAGS_ARGUMENT[call.name])
-        if not patterns.is_valid(pattern, flags):
-            raise QueryError(f"{literal(pattern)} with its flags is not a regular expression")
-        if not patterns.oxigraph_accepts(pattern, flags):
-            self.shapes.beyond_fast.add(f"the regular expression {literal(pattern)}")
 
     def refuse_network_anywhere(self) -> None:
         """The reference engine runs rules and functions on rdflib, which would fetch SERVICE and FROM."""

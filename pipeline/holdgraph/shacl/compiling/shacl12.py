@@ -94,5 +94,7 @@ def _form(graph: Graph, name: str, value: str) -> str | None:
     if value == NIL or graph.values(value, FIRST):
         return "a list" if name in _TAKE_A_LIST else None
     keys = [*_EXPRESSION_KEYS, *(each for each in graph.rows if each.startswith(_EXPRESSION_NAMESPACES))]
-    is_a_shape = graph.values(value, sh("path")) and (graph.values(value, TYPE) or graph.links(sh("property"), True).of(value))
+    is_a_shape = graph.values(value, sh("path")) and (
+        graph.values(value, TYPE) or graph.links(sh("property"), True).of(value)
+    )
     return "a node expression" if not is_a_shape and any(graph.values(value, key) for key in keys) else None

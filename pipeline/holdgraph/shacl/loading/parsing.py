@@ -36,7 +36,7 @@ _BY_NAME = {name: syntax for syntax, names in _SYNTAXES.items() for name in name
 _BLOCK_BYTES = 1 << 18
 _BLOCK_STATEMENTS = 4096
 _DEEPEST_TERM = 2000
-_TRIPLE_TERMS = "it has RDF 1.2 triple terms, which SHACL 1.0 does not define"
+_TRIPLE_TERMS = "it has RDF 1.2 triple terms, which belong to SHACL 1.2 and are not supported"
 
 
 class _Hashing(io.RawIOBase):

@@ -22,8 +22,12 @@ MAX_SECONDS = 5  # for one value, where matching backtracks
 
 
 def is_valid(pattern: str, flags: str) -> bool:
+    return for_oxigraph(pattern, flags) is not None or can_backtrack(pattern, flags)
+
+
+def can_backtrack(pattern: str, flags: str) -> bool:
     try:
-        return for_oxigraph(pattern, flags) is not None or bool(_compiled(pattern, flags))
+        return bool(_compiled(pattern, flags))
     except ValueError:
         return False
 
@@ -31,7 +35,10 @@ def is_valid(pattern: str, flags: str) -> bool:
 @lru_cache(maxsize=1024)
 def for_oxigraph(pattern: str, flags: str) -> str | None:
     """The same pattern, with its flags, as Oxigraph must be given it; None if it cannot be."""
-    translation = translated(pattern, flags)
+    try:
+        translation = translated(pattern, flags)
+    except ValueError:
+        return None
     return translation if _selected(['""'], "isLiteral", translation) else None
 
 
@@ -46,7 +53,6 @@ def not_matching(terms: Iterable[str], pattern: str, flags: str) -> list[str]:
 
 
 def matches(text: str, pattern: str, flags: str) -> bool:
-    """Raises ValueError for a malformed pattern, as does `replaced`."""
     with _limited(pattern):
         return bool(_compiled(pattern, flags).search(text, timeout=MAX_SECONDS))
 

@@ -20,6 +20,7 @@ SUBCLASS_OF = f"<{RDFS}subClassOf>"
 IMPORTS = f"<{OWL}imports>"
 STRING = f"<{XSD}string>"
 LANG_STRING = f"<{RDF}langString>"
+_DIRECTED_STRING = f"<{RDF}dirLangString>"  # RDF 1.2's, as in "text"@ar--rtl
 TRUE = f'"true"^^<{XSD}boolean>'
 FALSE = f'"false"^^<{XSD}boolean>'
 
@@ -62,7 +63,9 @@ def datatype_of(term: str) -> str | None:
     if term[0] != '"':
         return None
     suffix = term[term.rindex('"') + 1 :]
-    return suffix[2:] if suffix.startswith("^^") else LANG_STRING if suffix else STRING
+    if suffix.startswith("@"):
+        return _DIRECTED_STRING if "--" in suffix else LANG_STRING
+    return suffix[2:] or STRING
 
 
 def language_of(term: str) -> str:

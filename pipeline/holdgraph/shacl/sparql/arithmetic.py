@@ -57,7 +57,10 @@ def _scaled(left: str, operator: str, right: str) -> str | None:
 @lru_cache(maxsize=1 << 14)
 def _by_oxigraph(left: str, operator: str, right: str) -> str | None:
     """It can add an `xsd:duration` to a date, but not the same length typed `xsd:yearMonthDuration`."""
-    wide = [literal(text_of(term), _WIDER[kind]) if (kind := datatype_of(term)) in _WIDER else term for term in (left, right)]
+    wide = [
+        literal(text_of(term), _WIDER[kind]) if (kind := datatype_of(term)) in _WIDER else term
+        for term in (left, right)
+    ]
     exact, widened = f"{left} {operator} {right}", f" {operator} ".join(wide)
     rows = ox.Store().query(f"SELECT (COALESCE({exact}, {widened}) AS ?value) {{}}")
     assert isinstance(rows, ox.QuerySolutions)

@@ -3,7 +3,7 @@
 The types in the data clear most comparisons. A query with any other is run once more, counting their outcomes.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise, product
 from typing import NamedTuple
@@ -11,12 +11,15 @@ from typing import NamedTuple
 from holdgraph.model.text import listed, shortened
 from holdgraph.shacl.compiling.shapes import ShapeQuery
 from holdgraph.shacl.rdf.graph import Graph
+from holdgraph.shacl.rdf.terms import FALSE, TRUE, text_of
 from holdgraph.shacl.sparql import extensions, mixed_dates
 from holdgraph.shacl.sparql.dialect import runs, with_edits
 from holdgraph.shacl.sparql.kinds import DATES, NOT_A_LITERAL, UNKNOWN, Kinds
 from holdgraph.shacl.sparql.literals import Edit
+from holdgraph.shacl.sparql.running import QueryRunner
 from holdgraph.shacl.sparql.syntax import Call, Expression
 
+_TALLY = f"<{extensions.NAMESPACE}tally>"
 _ORDERINGS, _EQUALITIES = ("<", "<=", ">", ">="), ("=", "!=")
 _ORDERED = {"number", "string", "duration", *DATES}
 _ON_STRINGS = {"REGEX": 1, extensions.REGEX: 1, "CONTAINS": 2, "STRSTARTS": 2, "STRENDS": 2}
@@ -29,8 +32,8 @@ class _Comparison(NamedTuple):
     sides: list[set[str]]  # the kinds of value that each may have
 
 
-def warnings(graph: Graph, sparql: ShapeQuery, run: Callable[[ShapeQuery], object] | None) -> Iterator[str]:
-    """`run` runs a variant of the query as the query itself was run; None if it was not."""
+def warnings(graph: Graph, sparql: ShapeQuery, runner: QueryRunner | None) -> Iterator[str]:
+    """`runner` is what ran the query. Without it, the types alone are judged."""
     kinds, doubtful = Kinds(graph, sparql), []
     for each in (each for expression in sparql.query.expressions() for each in _comparisons(expression, kinds)):
         if not all(each.sides):
@@ -48,15 +51,23 @@ def warnings(graph: Graph, sparql: ShapeQuery, run: Callable[[ShapeQuery], objec
             yield _warning(sparql, each, "never finds the two sides equal")
         elif every & {UNKNOWN, "unbound"} if each.operator in _EQUALITIES else len(every) > 1 or every - _ORDERED:
             doubtful.append(each)
-    if doubtful and run:
-        edits = []
-        for number, each in enumerate(doubtful):
-            edits += Edit(each.start, each.start, f" {extensions.TALLY}({number}, COALESCE("), Edit(each.end, each.end, ", 0))")
-        with extensions.watched() as calls:
-            run(replace(sparql, query=with_edits(sparql.query, edits)))
-        for number, each in enumerate(doubtful):
-            if calls.tallies[number, False] and not calls.tallies[number, True]:
-                yield _warning(sparql, each, "could not be evaluated on any row")
+    if doubtful and runner:
+        yield from (
+            _warning(sparql, each, "could not be evaluated on any row") for each in _failing(sparql, doubtful, runner)
+        )
+
+
+def _failing(sparql: ShapeQuery, comparisons: list[_Comparison], runner: QueryRunner) -> list[_Comparison]:
+    outcomes: list[set[bool]] = [set() for _ in comparisons]
+
+    def tally(number: str, outcome: str) -> str | None:
+        outcomes[int(text_of(number))].add(outcome in (TRUE, FALSE))
+        return outcome if outcome in (TRUE, FALSE) else None
+
+    edits = [Edit(each.start, each.start, f" {_TALLY}({n}, COALESCE(") for n, each in enumerate(comparisons)]
+    edits += [Edit(each.end, each.end, ", 0))") for each in comparisons]
+    runner.repeat(sparql, replace(sparql, query=with_edits(sparql.query, edits)), _TALLY, tally)
+    return [each for each, seen in zip(comparisons, outcomes, strict=True) if seen == {False}]
 
 
 def _comparisons(expression: Expression, kinds: Kinds) -> Iterator[_Comparison]:

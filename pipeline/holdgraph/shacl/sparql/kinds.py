@@ -53,7 +53,9 @@ class Kinds:
         if call.name in _GIVES:
             return {_GIVES[call.name]}
         given = [self.of(argument) for argument in call.arguments]
-        if call.name == "COALESCE" and not any(extensions.CALCULATE == getattr(a[0], "name", "") for a in call.arguments):
+        if call.name == "COALESCE" and not any(
+            getattr(a[0], "name", "") == extensions.CALCULATE for a in call.arguments
+        ):
             return set().union(*given)
         if len(given) == 1 and (family := date_family(call.name)):
             return given[0] and {family} | ({UNKNOWN} if given[0] - DATES else set())

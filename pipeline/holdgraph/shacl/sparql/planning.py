@@ -58,13 +58,15 @@ class _UnprovedError(Exception):
 def check_prebinding(query: Query, prebound: Set[str]) -> None:
     """The restrictions that SHACL puts on a query with pre-bound variables."""
     for keyword in sorted(query.keywords & {"MINUS", "VALUES"}):
-        raise QueryError(f"SHACL does not allow {keyword} in a constraint; use FILTER instead")
+        newer = " before SHACL 1.2, which is not supported" * (keyword == "VALUES")
+        raise QueryError(f"SHACL does not allow {keyword} in a constraint{newer}; use FILTER instead")
     check_assignments(query, prebound)
     needed = (prebound - {"?shapesGraph", "?currentShape"}) & (query.variables | {THIS})
     for select in query.selects[1:]:
         returned = set(select.projection) if select.projection is not None else set(_in_scope(select.where))
         if missing := needed - returned:
-            raise QueryError(f"a subquery must return the pre-bound variable {min(missing)}")
+            newer = "only SHACL 1.2, which is not supported, lets it be left out"
+            raise QueryError(f"a subquery must return the pre-bound variable {min(missing)}; {newer}")
 
 
 def check_assignments(query: Query, prebound: Set[str]) -> None:

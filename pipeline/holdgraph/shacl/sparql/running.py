@@ -1,6 +1,7 @@
 """Runs the queries of some shapes over one graph, and the SHACL functions that they call."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Set
 from functools import partial
 from typing import Any
 
@@ -9,9 +10,12 @@ from holdgraph.shacl.compiling.shapes import ShapeQuery, Shapes
 from holdgraph.shacl.limits import MAX_CALL_DEPTH
 from holdgraph.shacl.rdf.graph import Graph
 from holdgraph.shacl.rdf.terms import FALSE, TRUE, as_oxigraph
+from holdgraph.shacl.sparql import extensions
 from holdgraph.shacl.sparql.literals import undisguised
 from holdgraph.shacl.sparql.planning import finds_nothing
 from holdgraph.shacl.sparql.store import QueryStore, Solution
+
+_Run = Callable[[QueryStore, ShapeQuery], Iterable[Solution]]
 
 
 class QueryRunner:
@@ -23,17 +27,29 @@ class QueryRunner:
         self._queries = dict.fromkeys(each for each in every if not finds_nothing(each.query, graph))
         self._stores: dict[bool, QueryStore] = {}
         self._values: dict[tuple[str, tuple[str, ...]], str | None] = {}
+        self._runs: defaultdict[ShapeQuery, list[_Run]] = defaultdict(list)
         self._depth = 0
         self._error: BaseException | None = None
 
     def select(self, sparql: ShapeQuery, focus: Set[str]) -> list[Solution]:
-        return self._checked(self._store(sparql).select(sparql, focus)) if sparql in self._queries else []
+        return self._run(sparql, lambda store, query: store.select(query, focus)) if sparql in self._queries else []
 
     def unbound(self, sparql: ShapeQuery) -> list[Solution]:
-        return self._checked(self._store(sparql).unbound(sparql)) if sparql in self._queries else []
+        return self._run(sparql, QueryStore.unbound) if sparql in self._queries else []
 
     def denied(self, sparql: ShapeQuery, pairs: list[tuple[str, str]]) -> list[Solution]:
-        return self._checked(self._store(sparql).denied(sparql, pairs))
+        return self._run(sparql, lambda store, query: store.denied(query, pairs))
+
+    def repeat(self, sparql: ShapeQuery, variant: ShapeQuery, name: str, function: Callable[..., str | None]) -> None:
+        """Run a variant of a query, which calls one more function, in each way that the query has been run."""
+        for run in self._runs.get(sparql, ()):
+            store = self._store(sparql)
+            store.functions[as_oxigraph(name)] = partial(self._called, function)
+            self._checked(run(store, variant))
+
+    def _run(self, sparql: ShapeQuery, run: _Run) -> list[Solution]:
+        self._runs[sparql].append(run)
+        return self._checked(run(self._store(sparql), sparql))
 
     def answers(self, sparql: ShapeQuery, bindings: Mapping[str, str]) -> list[str]:
         """The answer of an ASK, or the values of the one variable of a SELECT."""
@@ -58,10 +74,13 @@ class QueryRunner:
             self._depth -= 1
         return self._values[name, arguments]
 
-    def _called(self, name: str, *arguments: object) -> Any:
+    def _declared(self, name: str, *arguments: str) -> str | None:
+        return self.call(name, arguments)
+
+    def _called(self, function: Callable[..., str | None], *arguments: object) -> Any:
         """Oxigraph takes an exception for SPARQL's error and carries on, so it is kept until the query ends."""
         try:
-            value = None if self._error else self.call(name, tuple(undisguised(str(each)) for each in arguments))
+            value = None if self._error else function(*(undisguised(str(each)) for each in arguments))
             return as_oxigraph(value) if value else None
         except BaseException as error:
             self._error = error
@@ -77,6 +96,7 @@ class QueryRunner:
         whole = sparql.reads.everything
         if whole not in self._stores:
             alike = [each for each in self._queries if each.reads.everything == whole]
-            functions = {as_oxigraph(name): partial(self._called, name) for name in self.shapes.functions}
+            every = extensions.FUNCTIONS | {name: partial(self._declared, name) for name in self.shapes.functions}
+            functions = {as_oxigraph(name): partial(self._called, function) for name, function in every.items()}
             self._stores[whole] = QueryStore(self.graph, self.shapes.graph, alike, functions)
         return self._stores[whole]
