@@ -63,7 +63,7 @@ class Validator:
         reader = GraphReader("s")
         reader.read_text(shapes, name, "turtle", "urn:holdgraph:shapes/")
         self.shapes = compile_shapes(reader.graph)
-        self.engine = able_engine(engine, self.shapes)
+        self.engine = engine
         self.warnings = tuple(self.shapes.warnings)
         self._roots = [shape for shape in self.shapes.targeted() if not shape.deactivated]
         active = self.shapes.reachable(shape.node for shape in self._roots)
@@ -81,10 +81,6 @@ class Validator:
             found = {result for breach in run.breaches(shape, focus[shape.node]) for result in _results(breach)}
             results += sorted(found, key=lambda each: [part or "" for part in each])
         return Outcome(results, focus)
-
-
-def able_engine(engine: Engine, shapes: Shapes) -> Engine:
-    return "pyshacl" if shapes.beyond_fast else engine
 
 
 def check_engine(engine: str) -> None:

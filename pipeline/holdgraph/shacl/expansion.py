@@ -3,7 +3,7 @@
 from collections.abc import Set
 
 from holdgraph.shacl.compiling.shapes import Shapes
-from holdgraph.shacl.engine import Engine, able_engine
+from holdgraph.shacl.engine import Engine
 from holdgraph.shacl.rdf.graph import Graph
 
 
@@ -32,7 +32,7 @@ def expand(
 def _run_rules(data: Graph, shapes: Shapes, iterate_rules: bool, engine: Engine) -> list[str]:
     if not any(shape.rules for shape in shapes.by_node.values()):
         return []
-    if able_engine(engine, shapes) == "pyshacl":
+    if engine == "pyshacl":
         from holdgraph.shacl.validating.reference import ReferenceEngine
 
         ReferenceEngine(shapes, data, advanced=True).apply_rules(iterate_rules)

@@ -9,7 +9,7 @@ import pyoxigraph as ox
 from holdgraph.model.errors import InputError
 from holdgraph.model.text import counted, listed
 from holdgraph.shacl.compiling.shapes import Breach, Origin, Shape, Shapes, queries_of
-from holdgraph.shacl.engine import Engine, able_engine, start
+from holdgraph.shacl.engine import Engine, start
 from holdgraph.shacl.rdf.graph import Graph
 from holdgraph.shacl.rdf.paths import follow
 from holdgraph.shacl.rdf.terms import STANDARD_PREFIXES, TYPE, is_iri, local_name
@@ -33,7 +33,7 @@ class Validation:
         use_shapes: Sequence[str] | None = None,
         focus_nodes: Sequence[str] | None = None,
     ) -> None:
-        self.shapes, self.data, self.engine = shapes, data, able_engine(engine, shapes)
+        self.shapes, self.data, self.engine = shapes, data, engine
         self.reasons = Reasons(shapes, STANDARD_PREFIXES | data.prefixes | shapes.graph.prefixes)
         roots = [self._shape(name) for name in use_shapes] if use_shapes else shapes.targeted()
         self.chosen = {named_iri(name, shapes.graph.prefixes | data.prefixes) for name in focus_nodes or ()}
@@ -147,8 +147,7 @@ class Validation:
         return {shape.node: len(nodes) for shape, nodes in reached.items() if shape in self.focus or is_iri(shape.node)}
 
     def _plan(self, shapes: Iterable[Shape]) -> Iterator[str]:
-        needs = listed(sorted(self.shapes.beyond_fast))
-        on_pyshacl = "node by node on pySHACL: " + (f"only it can run {needs}" if needs else "that engine was chosen")
+        on_pyshacl = "node by node on pySHACL: that engine was chosen"
         for shape in shapes:
             name = self.reasons.shape_name(shape.name)
             if core := [f"sh:{each.parameter}" for each in shape.constraints if not each.sparql]:

@@ -40,9 +40,9 @@ def test_query_runs_once_only_where_that_equals_pre_binding(select, query, once,
     assert ("once on Oxigraph" in report.plan[0], "node by node" in report.plan[0]) == (once, not once)
 
 
-def test_regular_expression_that_oxigraph_lacks_goes_to_pyshacl(select):
+def test_regular_expression_that_oxigraph_lacks_still_runs_on_the_fast_engine(select):
     report = select(DATA, "SELECT $this { FILTER (isIRI($this) && REGEX(STR($this), 'ex:(?!a)')) }")
-    assert (focus(report), "on pySHACL" in report.plan[0]) == (["b"], True)
+    assert (focus(report), "on pySHACL" in report.plan[0]) == (["b"], False)
 
 
 def test_aggregate_over_nothing_still_gives_its_row(select):

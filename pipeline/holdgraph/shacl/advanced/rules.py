@@ -15,6 +15,7 @@ from holdgraph.shacl.compiling.problems import ShapeProblems
 from holdgraph.shacl.compiling.shapes import Rule, Shape, Shapes, queries_of
 from holdgraph.shacl.rdf.graph import Document, Graph
 from holdgraph.shacl.rdf.terms import Statement
+from holdgraph.shacl.sparql import comparisons
 from holdgraph.shacl.sparql.construct import is_placeholder
 from holdgraph.shacl.sparql.planning import THIS
 from holdgraph.shacl.validating.fast import FastEngine
@@ -93,6 +94,7 @@ class _Run:
                 # What RDF does not allow is left out, as in SPARQL's CONSTRUCT.
                 inferred[rule] = {each for each in triples if each[0][0] != '"' and each[1][0] == "<"}
         self.warnings += engine.warnings
+        self.warnings += (each for sparql in own for each in comparisons.warnings(self.graph, sparql, engine.queries))
         return inferred
 
     def stated(self, engine: FastEngine, rule: Rule, focus: Set[str]) -> Iterator[Statement]:

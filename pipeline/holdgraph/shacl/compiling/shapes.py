@@ -136,8 +136,6 @@ class Shapes:
     by_node: dict[str, Shape] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     functions: dict[str, Function] = field(default_factory=dict)  # those that are called
-    # Features in use that only pySHACL implements.
-    beyond_fast: set[str] = field(default_factory=set)
 
     def targeted(self) -> list[Shape]:
         return [shape for shape in self.by_node.values() if shape.targets]

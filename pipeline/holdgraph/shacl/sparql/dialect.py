@@ -46,7 +46,8 @@ def adapted(query: Query, bindings: Mapping[str, str]) -> Query:
 
 
 def edited(text: str, edits: Iterable[Edit]) -> str:
-    parts, position = [], 0
+    parts: list[str] = []
+    position = 0
     for start, end, words in sorted(edits, key=lambda edit: edit[:2]):
         parts += text[position:start], words
         position = end

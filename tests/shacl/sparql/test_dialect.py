@@ -1,0 +1,92 @@
+"""Queries that Oxigraph alone would refuse, or answer with nothing."""
+
+import pytest
+
+XSD = "http://www.w3.org/2001/XMLSchema#"
+BOX = """ex:a a ex:Box ; ex:closed "2020-01-31"^^xsd:date ; ex:at "2020-01-31T10:00:00Z"^^xsd:dateTimeStamp ;
+    ex:keep "P7Y"^^xsd:yearMonthDuration ; ex:years "03"^^xsd:int ; ex:size.width.cm 80 ; ex:label "7" ."""
+KNOWN = "$this ex:closed ?closed ; ex:at ?at ; ex:keep ?keep ; ex:years ?years ; ex:label ?label"
+MONTH, DAY = '"P1M"^^xsd:yearMonthDuration', '"P1D"^^xsd:dayTimeDuration'
+
+
+@pytest.mark.parametrize(
+    ("expression", "text", "datatype"),
+    [
+        ("?closed + ?keep", "2027-01-31", "date"),
+        ("?keep + ?closed", "2027-01-31", "date"),
+        ("?closed - ?keep", "2013-01-31", "date"),
+        (f"?closed + {MONTH}", "2020-02-29", "date"),
+        (f"?closed + ?keep + {DAY}", "2027-02-01", "date"),
+        (f"(?closed + ?keep) - ({MONTH} + {MONTH})", "2026-11-30", "date"),
+        ("?at + ?keep", "2027-01-31T10:00:00Z", "dateTime"),
+        (f"?closed + ?years * {MONTH}", "2020-04-30", "date"),
+        (f"?closed + {DAY} * 2", "2020-02-02", "date"),
+        ("?closed + ?keep / 2", "2023-07-31", "date"),
+        (f"(?closed + ?keep - ?closed) / {DAY}", "2557", "decimal"),
+        ("YEAR(?closed + ?keep) -1", "2026", "integer"),
+        ("?years * ?years -1 * ?years", "6", "integer"),
+        ("- ?years + ?years * ?years", "6", "integer"),
+        ("?years + ?years IN (6)", "true", "boolean"),
+        ("xsd:int(?label) + xsd:nonNegativeInteger(1.5)", "8", "integer"),
+        ("COALESCE(xsd:byte(300), 0)", "0", "integer"),
+        ("xsd:anyURI($this)", "urn:ex:a", "anyURI"),
+        ("TRUE && !False", "true", "boolean"),
+    ],
+)
+def test_expression_has_its_xpath_value(select, expression, text, datatype):
+    report = select(BOX, f"SELECT $this ?value {{ {KNOWN} BIND ({expression} AS ?value) }}")
+    assert [result.value for result in report.results] == [f'"{text}"^^<{XSD}{datatype}>']
+
+
+def test_prefixed_name_may_hold_several_dots(select, check):
+    assert not select(BOX, "SELECT $this { $this ex:size.width.cm ?w. FILTER (?w > 50) }").conforms
+    rule = 'sh:rule [ a sh:SPARQLRule ; sh:construct "CONSTRUCT { $this ex:a.b.c ?w } { $this ex:size.width.cm ?w }" ]'
+    shapes = f"ex:S sh:targetClass ex:Box ; {rule} ; sh:property [ sh:path ex:a.b.c ; sh:hasValue 80 ] ."
+    assert check(BOX, shapes, advanced=True).conforms
+
+
+def test_relative_namespace_is_resolved_against_the_shapes_file(command, write):
+    shapes = """ex:S sh:targetClass ex:Box ; sh:sparql [ sh:select "SELECT $this { $this here:lost true }" ;
+        sh:prefixes [ sh:declare [ sh:prefix "here" ; sh:namespace "./"^^xsd:anyURI ] ] ] ."""
+    assert command(write("data.ttl", "ex:a a ex:Box ; <lost> true ."), "-s", write("shapes.ttl", shapes)).status == 1
+
+
+@pytest.mark.parametrize("ending", ["", "LIMIT 9"], ids=["once", "node by node"])
+@pytest.mark.parametrize(
+    ("condition", "said"),
+    [
+        ("?label > 5", "the comparison ?label > 5 could not be evaluated on any row (string against number)"),
+        ("?closed < '2030-01-01'", "(date against string)"),
+        ("?clsoed < ?closed", "(unbound against date)"),
+        ("?closed + 7 > ?closed", "could not be evaluated on any row"),
+        ("YEAR(?label) > 2000 || false", "could not be evaluated on any row"),
+        ("?closed > '2020-02-30'^^xsd:date", "ill-formed xsd:date"),
+        ("?label = 7", "never finds the two sides equal"),
+        ("STRSTARTS($this, 'urn:')", "could not be evaluated on any row (IRI or blank node against string)"),
+        ("EXISTS { $this ex:label ?l FILTER (?l < 3) }", "could not be evaluated on any row"),
+        ("?years > 5", None),
+        ("?closed + ?keep < ?closed", None),
+        ("xsd:integer(?label) > 9", None),
+        ("isNumeric(?label) && ?label > 5", None),
+        ("BOUND(?absent) && ?absent > 5", None),
+        ("?mixed > 5", None),
+        ("?mixed = $this", None),
+    ],
+)
+def test_comparison_that_fails_on_every_row_gets_a_warning(select, condition, said, ending):
+    pattern = f"{KNOWN} ; ex:mixed ?mixed OPTIONAL {{ $this ex:absent ?absent }} FILTER ({condition})"
+    report = select(BOX + 'ex:a ex:mixed 1, "x" .', f"SELECT $this {{ {pattern} }} {ending}")
+    assert report.conforms
+    assert [said in warning for warning in report.warnings] == [True] * bool(said)
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        'sh:target [ sh:select "SELECT ?this { ?this ex:label ?l FILTER (?l > 5) }" ] ; sh:class ex:Box',
+        'sh:class ex:Box ; sh:rule [ a sh:SPARQLRule ; sh:construct "CONSTRUCT { $this a ex:Big } { $this ex:label ?l FILTER (?l > 5) }" ]',
+    ],
+)
+def test_failing_comparison_is_found_in_a_target_and_in_a_rule(check, part):
+    report = check(BOX, f"ex:S sh:targetClass ex:Box ; {part} .", advanced=True)
+    assert ["could not be evaluated" in warning for warning in report.warnings] == [True]
