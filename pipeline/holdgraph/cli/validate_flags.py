@@ -3,17 +3,38 @@
 They are read with argparse, as pySHACL reads them: importing Typer takes longer than a small validation.
 """
 
-from argparse import SUPPRESS, ArgumentParser, HelpFormatter, Namespace
+from argparse import SUPPRESS, Action, ArgumentParser, HelpFormatter, Namespace
 from functools import partial
 from pathlib import Path
 from typing import get_args
 
+from holdgraph.model.errors import InputError
 from holdgraph.shacl.api import Inference
+from holdgraph.shacl.compatibility import REFUSED
 from holdgraph.shacl.engine import Engine
 from holdgraph.shacl.results.report import Format
 
 SUMMARY = "Validate any RDF against any SHACL shapes. Needs no workspace."
 _SYNTAXES = "turtle, trig, nt, nquads, xml, json-ld or n3"
+_REFUSED = {
+    ("-j", "--js"): REFUSED["js"],
+    ("-q", "--sparql-mode"): REFUSED["sparql_mode"],
+    ("--rules",): "the inferred triples are not written out; -a runs the rules before it validates",
+    ("--server",): "there is no validation server; call holdgraph.validate from your own",
+}
+
+
+class _Refuse(Action):
+    def __call__(self, parser: ArgumentParser, flags: Namespace, values: object, name: str | None = None) -> None:
+        raise InputError(f"{name} is refused: {self.const}")
+
+
+class _Version(Action):
+    def __call__(self, parser: ArgumentParser, flags: Namespace, values: object, name: str | None = None) -> None:
+        from holdgraph.model.software import software_versions
+
+        print("holdgraph", software_versions()["holdgraph"])
+        parser.exit()
 
 
 def parse(arguments: list[str]) -> Namespace:
@@ -54,5 +75,10 @@ def parser() -> ArgumentParser:
     value("-o", "--output", type=Path, metavar="FILE", help="Write the report here.")
     value("--engine", choices=get_args(Engine), default="fast", help="pyshacl is the slow reference.")
     switch("--verbose", "-d", "--debug", help="Say where each constraint ran, and why.")
+    switch("--validate-each", help="Validate each DATA by itself, and write a report for each.")
+    value("--max-depth", type=int, metavar="N", help="Has no effect: shapes are followed to any depth.")
+    value("-V", "--version", action=_Version, nargs=0, help="Print the version.")
+    for names, why in _REFUSED.items():
+        value(*names, action=_Refuse, nargs=0, const=why, help=SUPPRESS)
     value("--workspace", type=Path, help=SUPPRESS)
     return flags

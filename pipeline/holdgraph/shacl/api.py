@@ -8,8 +8,9 @@ from typing import Literal, get_args
 
 from holdgraph.model.errors import InputError
 from holdgraph.model.text import listed, printable
+from holdgraph.shacl import compatibility
 from holdgraph.shacl.compiling.compiler import compile_shapes
-from holdgraph.shacl.compiling.forgiving import compile_forgivingly
+from holdgraph.shacl.compiling.forgiving import compile_forgivingly, skip_newer_data
 from holdgraph.shacl.compiling.problems import w3c_file
 from holdgraph.shacl.compiling.shapes import INFO, WARNING
 from holdgraph.shacl.engine import Engine, check_engine, collector_paused
@@ -48,8 +49,15 @@ def validate(
     data_graph_format: str | None = None,
     shacl_graph_format: str | None = None,
     ont_graph_format: str | None = None,
-    js: bool = False,
+    serialize_report_graph: bool | str = False,
     debug: bool = False,
+    max_validation_depth: int | None = None,
+    abort_on_error: bool = False,
+    inplace: bool = False,
+    multi_data_graphs_mode: str | None = None,
+    js: bool = False,
+    sparql_mode: bool = False,
+    check_dash_result: bool = False,
     lenient: bool = False,
     allow_empty: bool = False,
     map_iri: Mapping[str, str | os.PathLike[str]] | None = None,
@@ -61,10 +69,18 @@ def validate(
     are in the data. Raises InputError for unreadable input and malformed shapes, and, unless `allow_empty`, if no
     shape has a focus node. `map_iri` points the address of a JSON-LD context or an import at a local file.
     `lenient` carries on past faulty shapes and odd IRIs, and lists them in the report's `skipped`.
+    `max_validation_depth` has no effect, since shapes are followed to any depth.
     """
     check_engine(engine)
-    if js:
-        raise InputError("SHACL-JS is not supported; write the constraint in SPARQL")
+    adds_triples = advanced or ont_graph is not None or inference not in (None, "none")
+    compatibility.refuse(
+        js=js,
+        sparql_mode=sparql_mode,
+        check_dash_result=check_dash_result,
+        inplace=inplace and adds_triples and any(hasattr(each, "triples") for each in as_list(data_graph)),
+        multi_data_graphs_mode=(multi_data_graphs_mode or "combine").lower() != "combine",
+    )
+    graph_format = compatibility.graph_format(serialize_report_graph)
     if inference not in (None, *get_args(Inference)):
         raise InputError(f'there is no inference "{inference}"; use {listed(get_args(Inference), "or")}')
     addresses = Addresses(map_iri or {})
@@ -110,14 +126,14 @@ def validate(
         warnings += expand(data, shapes, ontology, inference, iterate_rules, engine)
         allowed = {INFO, WARNING} if allow_warnings else {INFO} if allow_infos else set()
         validation = Validation(shapes, data, engine, advanced, use_shapes, focus_nodes)
-        skipped += odd_terms.skipped
+        skipped += odd_terms.skipped + skip_newer_data(data, shapes, lenient)
         if not allow_empty:
             try:
                 validation.refuse_empty()
             except InputError as error:
                 raise InputError([*skipped, *error.faults]) from None
-        report = validation.report(allowed, abort_on_first, warnings + odd_terms.warnings)
-        report = replace(report, skipped=tuple(skipped))
+        report = validation.report(allowed, abort_on_first or abort_on_error, warnings + odd_terms.warnings)
+        report = replace(report, skipped=tuple(dict.fromkeys(skipped)), _graph_format=graph_format)
     except RecursionError:
         raise InputError("the shapes or the data are nested too deeply to validate") from None
     for line in report.plan if debug else ():

@@ -121,7 +121,7 @@ class Validation:
     def _origins(self, breaches: list[Breach]) -> list[Origin]:
         origins = [Origin(breach, failure, [], []) for breach in breaches for failure in breach.failures]
         nesting = [breach.shape for breach in breaches if has_causes(breach.constraint)]
-        if nesting and not self.shapes.beyond_fast:
+        if nesting:
             own = self.checker if self.engine == "fast" else start("fast", self.shapes, self.data, nesting)
             assert isinstance(own, FastEngine)
             add_causes(own, origins)

@@ -52,7 +52,8 @@ def test_rest_of_a_faulty_shape_is_still_checked(check):
         f"sh:xone ( {FAULTY} [ sh:class ex:Box ] )",
         f"sh:property [ sh:path ex:p ; sh:qualifiedValueShape {FAULTY} ; sh:qualifiedMaxCount 0 ]",
         "sh:closed true ; sh:property [ sh:path ex:p, rdf:type ]",
-        f"sh:rule [ a sh:TripleRule ; sh:condition {FAULTY} ; sh:subject sh:this ; sh:predicate ex:label ; sh:object 1 ]",
+        f"sh:rule [ a sh:TripleRule ; sh:condition {FAULTY} ; "
+        "sh:subject sh:this ; sh:predicate ex:label ; sh:object 1 ]",
     ],
 )
 def test_skipping_a_constraint_makes_no_false_result(check, constraint):
@@ -69,7 +70,7 @@ def test_skipping_a_constraint_makes_no_false_result(check, constraint):
         "sh:rule [ sh:construct 'CONSTRUCT {} {}' ]",
         "sh:target [ a ex:UnknownTarget ]",
         "sh:expression [ ex:f ( sh:this ) ] . ex:f a sh:SPARQLFunction ; sh:select 'SELECT'",
-        "ex:least 1 . ex:C a sh:ConstraintComponent ; sh:parameter [ sh:path ex:least ] ; sh:validator [ sh:ask 'ASK' ]",
+        "ex:n 1 . ex:C a sh:ConstraintComponent ; sh:parameter [ sh:path ex:n ] ; sh:validator [ sh:ask 'ASK' ]",
     ],
 )
 def test_faulty_advanced_feature_is_skipped(check, part):
@@ -88,7 +89,7 @@ def test_every_format_names_what_was_skipped(command, write, form):
 
 
 def test_skipping_every_target_is_no_pass(check):
-    with pytest.raises(InputError, match="(?s)sh:targetclass.*nothing was checked"):
+    with pytest.raises(InputError, match=r"(?s)sh:targetclass.*nothing was checked"):
         check(DATA, "ex:S sh:targetclass ex:Box ; sh:class ex:C .", lenient=True)
 
 

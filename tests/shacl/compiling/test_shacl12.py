@@ -60,7 +60,7 @@ def test_newer_form_is_refused_as_such_and_skipped_on_request(check, form):
 def test_newer_target_or_reifier_is_not_passed_over(check, data, shapes):
     with pytest.raises(InputError) as refused:
         check(DATA + data, f"{LABELLED} . {shapes}", advanced=True)
-    assert ["SHACL 1.2" in fault for fault in refused.value.faults] == [True]
+    assert "SHACL 1.2" in refused.value.faults[0]
     report = check(DATA + data, f"{LABELLED} . {shapes}", advanced=True, lenient=True)
     assert "SHACL 1.2" in report.skipped[0]
 

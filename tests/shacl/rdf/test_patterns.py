@@ -60,7 +60,8 @@ def quoted(text):
 @pytest.mark.parametrize(("pattern", "flags", "good", "bad"), CASES)
 def test_pattern_means_what_xpath_says_wherever_it_stands(check, pattern, flags, good, bad):
     def query(condition):
-        return f"sh:sparql [ sh:select {quoted(f'SELECT $this {{ $this ex:p ?v . ex:c ex:r ?r FILTER (!{condition}) }}')} ]"
+        text = f"SELECT $this {{ $this ex:p ?v . ex:c ex:r ?r FILTER (!{condition}) }}"
+        return f"sh:sparql [ sh:select {quoted(text)} ]"
 
     data = f"ex:good ex:p {quoted(good)} . ex:c ex:r {quoted(pattern)} ." + f"ex:bad ex:p {quoted(bad)} ." * (
         bad is not None

@@ -23,6 +23,8 @@ MONTH, DAY = '"P1M"^^xsd:yearMonthDuration', '"P1D"^^xsd:dayTimeDuration'
         (f"?closed + {DAY} * 2", "2020-02-02", "date"),
         ("?closed + ?keep / 2", "2023-07-31", "date"),
         (f"(?closed + ?keep - ?closed) / {DAY}", "2557", "decimal"),
+        ("ROUND((?years / 7) * (22 / 3) * 100)", "314", "decimal"),
+        ("COALESCE(?years / 0, ?closed + ?closed, ?keep + 1 * 1, 0)", "0", "integer"),
         ("YEAR(?closed + ?keep) -1", "2026", "integer"),
         ("?years * ?years -1 * ?years", "6", "integer"),
         ("- ?years + ?years * ?years", "6", "integer"),
@@ -36,6 +38,14 @@ MONTH, DAY = '"P1M"^^xsd:yearMonthDuration', '"P1D"^^xsd:dayTimeDuration'
 def test_expression_has_its_xpath_value(select, expression, text, datatype):
     report = select(BOX, f"SELECT $this ?value {{ {KNOWN} BIND ({expression} AS ?value) }}")
     assert [result.value for result in report.results] == [f'"{text}"^^<{XSD}{datatype}>']
+
+
+def test_any_duration_can_be_added_to_any_date(select):
+    """Oxigraph orders the sides of `+` by their hash, so one example would pass half the time."""
+    sums = [f'"2020-01-{day}"^^xsd:date + "P{day}Y"^^xsd:duration' for day in range(10, 30)]
+    query = " UNION ".join(f"{{ BIND (YEAR({each}) AS ?value) }}" for each in sums)
+    report = select(BOX, f"SELECT $this ?value {{ {query} }}")
+    assert sorted(result.value[1:5] for result in report.results) == [str(year) for year in range(2030, 2050)]
 
 
 def test_prefixed_name_may_hold_several_dots(select, check):
@@ -84,7 +94,8 @@ def test_comparison_that_fails_on_every_row_gets_a_warning(select, condition, sa
     "part",
     [
         'sh:target [ sh:select "SELECT ?this { ?this ex:label ?l FILTER (?l > 5) }" ] ; sh:class ex:Box',
-        'sh:class ex:Box ; sh:rule [ a sh:SPARQLRule ; sh:construct "CONSTRUCT { $this a ex:Big } { $this ex:label ?l FILTER (?l > 5) }" ]',
+        "sh:class ex:Box ; sh:rule [ a sh:SPARQLRule ; "
+        'sh:construct "CONSTRUCT { $this a ex:Big } { $this ex:label ?l FILTER (?l > 5) }" ]',
     ],
 )
 def test_failing_comparison_is_found_in_a_target_and_in_a_rule(check, part):

@@ -244,7 +244,8 @@ class _ShapeCompiler:
         if name == "pattern":
             flags = "".join(map(text_of, self.values(node, "flags", "a string", repeatable=False)))
             if not patterns.is_valid(text_of(argument), flags):
-                self.problems.fault(node, sh(name), f"sh:pattern {argument} with its flags is not a regular expression")
+                message = f"sh:pattern {argument} with its flags is not a regular expression"
+                self.problems.fault(node, sh(name), message, argument)
             return (flags,)
         if name == "closed":
             lists = self.values(node, "ignoredProperties", "a term", repeatable=False)

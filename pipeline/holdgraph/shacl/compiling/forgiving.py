@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 from holdgraph.model.errors import InputError
 from holdgraph.shacl.compiling.compiler import compile_with_problems
-from holdgraph.shacl.compiling.problems import Fault, followed_by
+from holdgraph.shacl.compiling.problems import Fault, ShapeProblems, followed_by
+from holdgraph.shacl.compiling.shacl12 import uses_in_data
 from holdgraph.shacl.compiling.shapes import Shapes
 from holdgraph.shacl.rdf.graph import Graph
 
@@ -48,3 +49,12 @@ def compile_forgivingly(
         raise InputError(dict.fromkeys(left))
     shapes.warnings += dict.fromkeys(unused)
     return shapes, list(dict.fromkeys(skipped))
+
+
+def skip_newer_data(data: Graph, shapes: Shapes, lenient: bool) -> list[str]:
+    """In SHACL 1.2 the data can choose its shapes, or say that it is incomplete."""
+    place = ShapeProblems(data).place
+    faults = [f"{place(use.node, use.predicate)}: {use.message()}" for use in uses_in_data(data, shapes.by_node.keys())]
+    if faults and not lenient:
+        raise InputError(f"{faults[0]}; {_ADVICE}")
+    return [f"{fault}; it is ignored" for fault in faults]

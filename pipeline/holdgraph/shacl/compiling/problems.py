@@ -17,6 +17,7 @@ _EARLIER_DRAFTS = {
 }
 # Defined by the SHACL Advanced Features note, but missing from the vocabulary file.
 _EXPRESSION_TERMS = {"count", "distinct", "exists", "if", "then", "else", "limit", "offset", "orderBy"}
+_NEAR = 0.85  # so alike that no other term can be meant
 _DASH = "http://datashapes.org/dash#"
 _DASH_CONSTRAINTS = (
     *("closedByTypes", "coExistsWith", "hasValueIn", "hasValueWithClass", "nonRecursive", "rootClass", "singleLine"),
@@ -107,15 +108,15 @@ def check_terms(problems: ShapeProblems) -> None:
         else:
             message = f"{term} is not in SHACL's namespace, which is <{SH}>"
         nodes = tuple(dict.fromkeys(graph.subjects[row] for row in rows))
-        hides = not meant or "target" in (name + meant).lower() or meant.endswith("Shape")
+        hides = not _meant(name, _NEAR) or "target" in (name + meant).lower() or meant.endswith(("Shape", "ShapeClass"))
         problems.faults.append(Fault(f"{place}: {message}", nodes, is_ignored_by_shacl=True, may_hide_a_target=hides))
 
 
-def _meant(name: str) -> str:
+def _meant(name: str, likeness: float = 0.6) -> str:
     from difflib import get_close_matches
 
     # A property and a class may differ only in case: prefer the one that starts as the misspelling does.
     known = sorted(_vocabulary(), key=lambda each: (each[0].isupper() == name[0].isupper(), each))
     by_lower_case = {each.lower(): each for each in known}
-    close = get_close_matches(name.lower(), by_lower_case, n=1)
+    close = get_close_matches(name.lower(), by_lower_case, n=1, cutoff=likeness)
     return by_lower_case[close[0]] if close else ""

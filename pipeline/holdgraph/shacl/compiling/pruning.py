@@ -33,6 +33,7 @@ class Pruner:
             if predicate.startswith(SH, 1) or predicate in (FIRST, REST):
                 self._parents[value].append((subject, predicate))
         self._weakened: set[str] = set()
+        self._gone: set[str] = set()
 
     def size(self) -> int:
         return sum(map(len, self._graph.rows.values()))
@@ -45,7 +46,7 @@ class Pruner:
         if predicate in _NEEDS_ADVANCED and not self._advanced:
             nodes = tuple(self._written.links(predicate).first)
         said = []
-        for node in nodes:
+        for node in (each for each in nodes if each not in self._gone):
             if predicate is None or predicate in _ESSENTIAL:
                 self._remove_whole(node)
                 part = self._name(node)
@@ -63,6 +64,7 @@ class Pruner:
             self._graph.remove(node, other)
 
     def _remove_whole(self, node: str) -> None:
+        self._gone.add(node)
         for predicate in [each for each in self._written.rows if each.startswith(SH, 1) or each == TYPE]:
             if self._written.values(node, predicate):
                 self._graph.remove(node, predicate)

@@ -12,7 +12,7 @@ from holdgraph.model.text import shortened
 
 ADVICE = "pass --lenient to carry on past it"
 # How Oxigraph's parsers word these faults.
-COMPLAINT = re.compile(r"Invalid IRI|No scheme found|Invalid character '|Invalid host|subtag|language tag")
+COMPLAINT = re.compile(r"Invalid IRI|No scheme found|Invalid character '|Invalid host|subtag|language tag|triple terms")
 _PARTS = re.compile(r"((?:[^:/?#]+://\[[0-9A-Fa-f:.]+\])?)([^#]*)(#?)(.*)", re.DOTALL)
 _STRAY = re.compile(r"%(?![0-9A-Fa-f]{2})|[^\w%!$&-/:;=?@~]")
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
@@ -38,6 +38,9 @@ class OddTerms:
     ) -> Iterator[ox.Quad]:
         for quad in quads:
             terms = list(quad)
+            if self.lenient and isinstance(quad.object, ox.Triple):
+                self.skipped.append(f"{place()}: an RDF 1.2 triple term belongs to SHACL 1.2; its statement is skipped")
+                continue
             if syntax == ox.RdfFormat.JSON_LD and not _SCHEME.match(key := quad.predicate.value):
                 if key not in self._keys:
                     self._keys.add(key)

@@ -49,6 +49,7 @@ class ValidationReport:
     _origins: tuple[Origin, ...] = field(repr=False, compare=False)
     _reasons: Reasons = field(repr=False, compare=False)
     skipped: tuple[str, ...] = ()  # each fault that `lenient` passed, and what was done about it
+    _graph_format: Format | None = field(default=None, repr=False, compare=False)  # unpacks the graph as bytes
 
     def serialize(self, format: Format = "human") -> str:
         from holdgraph.shacl.results.formats import render
@@ -66,7 +67,10 @@ class ValidationReport:
         return self.conforms
 
     def __getitem__(self, index: int) -> Any:
-        return (self.__bool__, self.graph, self.serialize)[index]()
+        return (self.__bool__, self._unpacked_graph, self.serialize)[index]()
+
+    def _unpacked_graph(self) -> "rdflib.Graph | bytes":
+        return self.serialize(self._graph_format).encode() if self._graph_format else self.graph()
 
     def __iter__(self) -> Iterator[Any]:
         return (self[index] for index in range(3))

@@ -1,4 +1,4 @@
-"""XPath's arithmetic on dates and durations, for the cases that Oxigraph leaves without an answer."""
+"""XPath's arithmetic on dates, durations and decimals, for the cases that Oxigraph leaves without an answer."""
 
 from decimal import Decimal
 from functools import lru_cache
@@ -6,15 +6,13 @@ from math import floor
 
 import pyoxigraph as ox
 
-from holdgraph.shacl.rdf.datatypes import duration_of, number_of
-from holdgraph.shacl.rdf.terms import XSD, datatype_of, literal, text_of
-
-_WIDER = {f"<{XSD}yearMonthDuration>": f"<{XSD}duration>", f"<{XSD}dateTimeStamp>": f"<{XSD}dateTime>"}
+from holdgraph.shacl.rdf.datatypes import duration_of, family_of, number_of
+from holdgraph.shacl.rdf.terms import XSD, literal
 
 
 def calculated(operators: str, operands: list[str]) -> str | None:
     """The value of literals with one of `+ - * /` between each two, or None if it has none."""
-    if not any(duration_of(term) or datatype_of(term) in _WIDER for term in operands):
+    if not all(family_of(term) in ("number", "duration", "date", "dateTime", "time") for term in operands):
         return None
     signs, terms = "", [operands[0]]
     for operator, operand in zip(operators, operands[1:], strict=True):
@@ -27,7 +25,7 @@ def calculated(operators: str, operands: list[str]) -> str | None:
             return None
     total: str | None = terms[0]
     for sign, term in zip(signs, terms[1:], strict=True):
-        total = total and _by_oxigraph(total, sign, term)
+        total = total and _sum(total, sign, term)
     return total
 
 
@@ -36,7 +34,7 @@ def _scaled(left: str, operator: str, right: str) -> str | None:
         left, right = right, left
     duration = duration_of(left)
     if duration is None:
-        return _by_oxigraph(left, operator, right)
+        return _of_numbers(left, operator, right)
     months, seconds = duration
     if months and seconds:
         return None
@@ -54,15 +52,29 @@ def _scaled(left: str, operator: str, right: str) -> str | None:
     return literal(f"{'-' * (length < 0)}PT{abs(length):.9f}S", f"<{XSD}dayTimeDuration>")
 
 
+def _sum(left: str, sign: str, right: str) -> str | None:
+    """Oxigraph may swap the two sides of `+`, and cannot add a date to a duration. It can always subtract."""
+    if sign == "+" and duration_of(left):
+        left, right = right, left
+    if sign == "+" and duration_of(right):
+        sign, right = "-", '"' + right[2:] if right[1] == "-" else '"-' + right[1:]
+    return _by_oxigraph(left, sign, right)
+
+
+def _of_numbers(left: str, operator: str, right: str) -> str | None:
+    """Oxigraph gives up on a product with more than 18 decimal places, such as that of two quotients."""
+    a, b = number_of(left), number_of(right)
+    if a is None or b is None:
+        return None
+    if (exact := _by_oxigraph(left, operator, right)) or (operator == "/" and not b):
+        return exact
+    return literal(f"{a * b if operator == '*' else a / b:.18f}", f"<{XSD}decimal>")
+
+
 @lru_cache(maxsize=1 << 14)
 def _by_oxigraph(left: str, operator: str, right: str) -> str | None:
-    """It can add an `xsd:duration` to a date, but not the same length typed `xsd:yearMonthDuration`."""
-    wide = [
-        literal(text_of(term), _WIDER[kind]) if (kind := datatype_of(term)) in _WIDER else term
-        for term in (left, right)
-    ]
-    exact, widened = f"{left} {operator} {right}", f" {operator} ".join(wide)
-    rows = ox.Store().query(f"SELECT (COALESCE({exact}, {widened}) AS ?value) {{}}")
+    expression = f"{left} {operator} {right}".replace(f"<{XSD}dateTimeStamp>", f"<{XSD}dateTime>")
+    rows = ox.Store().query(f"SELECT ({expression} AS ?value) {{}}")
     assert isinstance(rows, ox.QuerySolutions)
     value = next(rows)[0]
     return None if value is None else str(value)

@@ -87,7 +87,7 @@ def _arithmetic(text: str, expression: Expression, depth: int = 0) -> Iterator[E
     """Oxigraph goes first, so numbers cost nothing more."""
     wrapped: list[Term | Call] = []
     for operands, operators in runs(expression) if depth < _DEEPEST_ARITHMETIC else ():
-        if not _may_hold_a_duration(operands, operators) or _holds_exists(operands):
+        if not _may_go_unanswered(operands, operators) or _holds_exists(operands):
             continue
         wrapped += operands
         start, end = operands[0].start, operands[-1].end
@@ -105,9 +105,9 @@ def _part(text: str, operand: Term | Call, depth: int) -> str:
     return edited(text[operand.start : operand.end], moved)
 
 
-def _may_hold_a_duration(operands: list[Term | Call], operators: str) -> bool:
-    numbers = [isinstance(each, Term) and number_of(each.value) is not None for each in operands]
-    return bool(operators) and not (any if set(operators) <= {"+", "-"} else all)(numbers)
+def _may_go_unanswered(operands: list[Term | Call], operators: str) -> bool:
+    of_numbers = any(isinstance(each, Term) and number_of(each.value) is not None for each in operands)
+    return bool(operators) and not (of_numbers and set(operators) <= {"+", "-"})
 
 
 def _holds_exists(operands: list[Term | Call]) -> bool:
