@@ -18,7 +18,7 @@ PREFIXES = """@prefix sh: <http://www.w3.org/ns/shacl#> . @prefix rdfs: <http://
 @prefix rdf: <http://www.w3.org/1999/02/22-rdf-syntax-ns#> . @prefix x: <urn:x#> .
 """
 FUNCTION = """x:next a sh:SPARQLFunction ; sh:parameter [ sh:path x:node ] ;
-    sh:select "SELECT (COALESCE(MIN(?o), x:d) AS ?least) { $node x:p ?o }" ."""
+    sh:select "SELECT ?o { $node x:p* ?o } ORDER BY ?o LIMIT 1" ."""
 NODES, CLASSES, PREDICATES = ["x:a", "x:b", "x:c", "x:d"], ["x:A", "x:B", "x:C"], ["x:p", "x:q", "x:r"]
 
 
