@@ -73,7 +73,9 @@ def random_construct(chance):
 
 def random_rule(chance):
     pick = chance.choice
-    ending = pick((f"rdf:type ; sh:object {pick(CLASSES)}", f"{pick(PREDICATES)} ; sh:object {random_expression(chance)}"))
+    ending = pick(
+        (f"rdf:type ; sh:object {pick(CLASSES)}", f"{pick(PREDICATES)} ; sh:object {random_expression(chance)}")
+    )
     triple = f"a sh:TripleRule ; sh:subject {random_expression(chance)} ; sh:predicate {ending}"
     counted = f"[ sh:property [ sh:path {pick(PREDICATES)} ; sh:{pick(('min', 'max'))}Count 1 ] ]"
     condition = f" ; sh:condition {pick((counted, f'[ a sh:NodeShape ; sh:class {pick(CLASSES)} ]'))}"

@@ -30,7 +30,9 @@ def test_causes_are_details_and_not_further_results_in_every_format(check):
     report = check(DATA, SHAPES)
     graph, (result,) = report.graph(), json.loads(report.serialize("json"))["results"]
     assert result["details"][0]["details"][0]["message"] == "A room needs a number"
-    assert {str(each) for each in graph.objects(None, SH.result / SH.detail / SH.detail / SH.focusNode)} == {"urn:ex:hall"}
+    assert {str(each) for each in graph.objects(None, SH.result / SH.detail / SH.detail / SH.focusNode)} == {
+        "urn:ex:hall"
+    }
     assert len(list(graph.objects(None, SH.result))) == 1
     assert all("because ex:hall" in report.serialize(format) for format in ("csv", "html"))
 

@@ -11,7 +11,7 @@ from holdgraph.shacl.compiling.shapes import SHAPES_GRAPH, ShapeQuery
 from holdgraph.shacl.rdf.graph import Graph
 from holdgraph.shacl.rdf.paths import Compound, steps
 from holdgraph.shacl.rdf.terms import is_blank
-from holdgraph.shacl.sparql import literals
+from holdgraph.shacl.sparql import joins, literals
 from holdgraph.shacl.sparql.literals import Edit, disguised, fragile, undisguised
 from holdgraph.shacl.sparql.planning import THIS, Reads
 from holdgraph.shacl.sparql.syntax import Call, Computed, Group, Nested, Query, Term, TriplePattern
@@ -104,10 +104,12 @@ class QueryStore:
         except (SyntaxError, RuntimeError, OSError) as error:
             raise InputError(f"{sparql.place}: the query cannot be run: {error}") from None
 
-    def _text(self, sparql: ShapeQuery, slots: Iterable[int]) -> str:
+    def _text(self, sparql: ShapeQuery, slots: list[int]) -> str:
         """The query with its constants pre-bound, and a slot at each position for the variables that change."""
         query = sparql.query
-        edits = [Edit(start, start, _SLOT) for start in slots]
+        changing = {THIS, "?value"} if set(slots) - {query.select.where.start} else set()
+        edits = [*joins.lookups(query, changing | sparql.bindings.keys())]
+        edits += (Edit(start, start, _SLOT) for start in slots)
         for name, term in sparql.bindings.items():
             if name in query.variables:
                 self._prepare(sparql, name, {term})

@@ -61,6 +61,7 @@ class Group:
     start: int  # just after its brace
     elements: list["TriplePattern | Computed | Nested | Select"] = field(default_factory=list)
     variables: frozenset[str] = frozenset()  # every one that occurs inside, at any depth
+    spans: list[tuple[int, int]] = field(default_factory=list)  # of each element; triples share one if written as one
 
     def has_subquery(self) -> bool:
         return any(isinstance(element, Select) for element in self.elements)
@@ -244,6 +245,7 @@ class _Parser:
                 triples: list[TriplePattern] = []
                 self.properties(self.node(triples), triples)
                 group.elements += triples
+            group.spans += [(start, self.position)] * (len(group.elements) - len(group.spans))
         group.variables = frozenset(self.mentioned[earlier:])
         return group
 
