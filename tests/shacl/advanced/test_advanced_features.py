@@ -140,7 +140,8 @@ def test_expression_constraint_reports_each_value_for_which_it_is_not_true(check
 
 
 def test_target_that_lacks_a_parameter_selects_nothing_and_says_so(check):
-    shapes = """ex:Of a sh:SPARQLTargetType ; sh:parameter [ sh:path ex:kind ] ; sh:select "SELECT ?this { ?this a $kind }" .
+    shapes = """ex:Of a sh:SPARQLTargetType ; sh:parameter [ sh:path ex:kind ] ;
+        sh:select "SELECT ?this { ?this a $kind }" .
         ex:S sh:target [ a ex:Of ], [ a ex:Of ; ex:kind ex:File ] ; sh:in () ."""
     report = check(BOXES, shapes, advanced=True)
     assert [each.focus for each in report.results] == ["<urn:ex:c>"]

@@ -113,10 +113,13 @@ class _Run:
         constants = {term: term for term in terms if term[0] != "?"}
         if not placeholders and THIS not in terms and THIS not in rule.sparql.query.select.where.variables:
             focus = {min(focus)}  # every node would give the same
-        rows: Iterable[dict[str, str]] = engine.queries.select(rule.sparql, focus)
+        rows: Iterable[dict[str, str]]
         if placeholders:
-            ordered = sorted(rows, key=lambda row: sorted(row.items()))  # so that labels are the same in every run
+            # Sorted, so that the labels are the same in every run.
+            ordered = sorted(engine.queries.select(rule.sparql, focus), key=lambda row: sorted(row.items()))
             rows = (row | {each: f"_:r{next(self.blanks)}" for each in placeholders} for row in ordered)
+        else:
+            rows = engine.queries.distinct(rule.sparql, focus, terms.keys() - constants.keys())
         for row in rows:
             known = constants | row
             for subject, predicate, value in rule.template:

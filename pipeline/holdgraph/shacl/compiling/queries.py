@@ -90,7 +90,7 @@ class QueryCompiler:
                 raise QueryError(f"sh:{form} holds a query of another form")
             if shape:
                 planning.check_prebinding(query, prebound)
-            elif THIS not in query.variables:
+            elif THIS not in (query.select.projection or query.variables):
                 raise QueryError("a SPARQL target must select ?this")
         except QueryError as error:
             self.problems.fault(node, sh(form), str(error))

@@ -1,7 +1,7 @@
 """Tells Oxigraph to look a pattern up for each solution so far, where it would choose a far slower join.
 
-It orders plain triple patterns well. Across a BIND or a UNION it may run one whole side again for each row of the other:
-two of Brick's rules take seconds that way, and milliseconds with LATERAL. For triple patterns the answers are the same.
+It orders plain triple patterns well. Across a BIND or a UNION it may run one whole side again for each row of the
+other, which takes seconds where LATERAL takes milliseconds. For triple patterns the answers are the same.
 """
 
 from collections.abc import Iterator, Sequence, Set
@@ -41,6 +41,9 @@ def _spans(group: Group, prebound: Set[str]) -> Iterator[tuple[int, int]]:
 def _continues(before: list[set[str]], triples: list[TriplePattern]) -> bool:
     """Whether looking the triples up is both right and cheap. A path of length zero depends on what is bound."""
     if not triples or any(may_be_empty(each.path) for each in triples):
+        return False
+    # Oxigraph finds a subject's statements quickly, but scans all that have an object.
+    if not any(triples[0].subject in each for each in before):
         return False
     return _connected(before) and _connected([*before, *map(_variables, triples)])
 

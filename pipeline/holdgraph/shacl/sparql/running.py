@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Set
-from functools import partial
-from typing import Any
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
 
 from holdgraph.model.errors import InputError
 from holdgraph.shacl.compiling.shapes import ShapeQuery, Shapes
@@ -12,8 +12,11 @@ from holdgraph.shacl.rdf.graph import Graph
 from holdgraph.shacl.rdf.terms import FALSE, TRUE, as_oxigraph
 from holdgraph.shacl.sparql import extensions
 from holdgraph.shacl.sparql.literals import undisguised
-from holdgraph.shacl.sparql.planning import finds_nothing
+from holdgraph.shacl.sparql.planning import THIS, finds_nothing
 from holdgraph.shacl.sparql.store import QueryStore, Solution
+
+if TYPE_CHECKING:
+    from holdgraph.shacl.sparql.matching import Matcher
 
 _Run = Callable[[QueryStore, ShapeQuery], Iterable[Solution]]
 
@@ -36,6 +39,20 @@ class QueryRunner:
 
     def unbound(self, sparql: ShapeQuery) -> list[Solution]:
         return self._run(sparql, QueryStore.unbound) if sparql in self._queries else []
+
+    def distinct(self, sparql: ShapeQuery, focus: Set[str] | None, wanted: Set[str]) -> list[Solution]:
+        """For a rule or, without focus nodes, a target: only these variables matter, and not how often they repeat."""
+        if sparql not in self._queries:
+            return []
+        prebound = {name: {term} for name, term in sparql.bindings.items()} | ({THIS: {*focus}} if focus else {})
+        rows = self._matcher.solutions(sparql.query, prebound, wanted)
+        return rows if rows is not None else self.select(sparql, focus) if focus else self.unbound(sparql)
+
+    @cached_property
+    def _matcher(self) -> "Matcher":
+        from holdgraph.shacl.sparql.matching import Matcher
+
+        return Matcher(self.graph)
 
     def denied(self, sparql: ShapeQuery, pairs: list[tuple[str, str]]) -> list[Solution]:
         return self._run(sparql, lambda store, query: store.denied(query, pairs))

@@ -46,7 +46,7 @@ class FastEngine:
 
     def _target(self, target: Target) -> Set[str]:
         if target.sparql:
-            return {row[THIS] for row in self.queries.unbound(target.sparql) if THIS in row}
+            return {row[THIS] for row in self.queries.distinct(target.sparql, None, {THIS}) if THIS in row}
         if target.parameter == "target":  # of a target type, and it lacks a parameter
             return set()
         if target.parameter == "targetNode":
