@@ -141,6 +141,16 @@ def test_a_ledger_that_may_not_be_read_is_not_called_damaged(folder, session):
     assert (code, "could not be checked" in said, "permission" in said) == (2, True, True)
 
 
+def test_a_write_that_was_cut_off_is_explained_to_a_reader_and_undone_by_the_owner(folder, session):
+    workspace = checked(folder)
+    with closing(sqlite3.connect(workspace / "ledger.sqlite", isolation_level=None)) as db:
+        db.executescript("PRAGMA cache_size = 10; BEGIN; INSERT INTO blob VALUES ('half', zeroblob(1000000))")
+        shutil.copytree(workspace, folder / "cut-off")
+    ((code, said),) = session(SECOND, ("verify", "--workspace", "cut-off"))
+    assert (code, "was cut off as it wrote" in said) == (2, True)
+    assert Workspace(folder / "cut-off").verify().ok
+
+
 def test_colleagues_work_in_turn_in_a_folder_of_their_group(folder, session):
     shutil.chown(folder, group=GROUP)
     folder.chmod(0o770)
