@@ -87,6 +87,13 @@ EVENTS = [
     ("W-701", "election", "2022-11-08"),
     ("W-702", "election", "2024-11-05"),  # 22 months run out on 5 September 2026
 ]
+# The next quarter's list, which the officer's walk-through adds once the hold about flooding is settled.
+NEW_BOXES = [
+    ("Series ID", "Title", "Category", "Project", "Department", "Date Closed", "Retention Code"),
+    ("W-110", "Vouchers, library heating", "Vouchers", LIBRARY, "Finance", "02/26/2016", "FIN-1"),
+    ("W-408", "Letters on flood repairs", "Correspondence", LANE, "Clerk", "06/18/2021", "ADM-2"),
+    ("W-409", "Letters on parking", "Correspondence", LANE, "Clerk", "05/24/2019", "ADM-2"),
+]
 # The rule that blocks a row -> its status, strictest first.
 STATUSES = {
     "hold-active": "held",
@@ -254,7 +261,7 @@ def write_office(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     _write_inventory(folder / "inventory.xlsx")
     _write_notice(folder / "notice.docx")
-    for name, rows in (("holds", HOLDS), ("schedule", SCHEDULE), ("events", EVENTS)):
+    for name, rows in (("holds", HOLDS), ("schedule", SCHEDULE), ("events", EVENTS), ("new-boxes", NEW_BOXES)):
         _write_table(folder / f"{name}.csv", rows)
     answers = "".join(json.dumps(expected(series)) + "\n" for series in INVENTORY)
     for name, text in (("holdgraph.toml", SETTINGS), ("expected.jsonl", answers)):

@@ -75,5 +75,10 @@ def test_installed_package_runs_the_demo_without_the_checkout(copy, tmp_path, pa
     assert str(site) in run(
         sys.executable, "-c", "from holdgraph.model.bundled import bundled; print(bundled())", **there
     )
-    assert "must be pulled" in run(sys.executable, site / "bin" / "holdgraph", "demo", **there)
+    program = site / "bin" / "holdgraph"
+    said = run(sys.executable, program, "demo", stdin=subprocess.DEVNULL, **there)
+    summaries, _, ending = said.partition("Hold WH-25-03 waits to be settled")
+    assert "must be pulled" in summaries
+    # As after `make demo`, this program is not on the PATH.
+    assert f"  cd holdgraph-demo/office\n  {program} serve\n" in ending
     assert (tmp_path / "holdgraph-demo" / "report.html").stat().st_size > 10_000

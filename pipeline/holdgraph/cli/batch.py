@@ -105,7 +105,7 @@ def accept(
 
 @command.command()
 def retain(
-    records: Annotated[list[str], typer.Argument(metavar="RECORD...", help="Series ids.")],
+    records: Annotated[list[str], typer.Argument(metavar="RECORD", help="Series ids.")],
     by: ByOption,
     reason: ReasonOption,
     until: Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="Default: until revoked.")] = None,

@@ -128,7 +128,7 @@ def amend(
 
 
 def certificate(
-    number: Annotated[str | None, typer.Argument(metavar="[BATCH]", help="Default: the latest certified.")] = None,
+    number: Annotated[str | None, typer.Argument(metavar="BATCH", help="Default: the latest certified.")] = None,
     output: OutputOption = None,
     labels: ForOption = None,
     workspace: WorkspaceOption = None,

@@ -12,8 +12,8 @@ from holdgraph.cli.batch_text import (
 from holdgraph.cli.output import show_as, tell
 from holdgraph.signoff.batch_types import BatchDetail
 
-Number = Annotated[str | None, typer.Argument(metavar="[BATCH]", help="Its number. Default: the only open one.")]
-Records = Annotated[list[str] | None, typer.Argument(metavar="[RECORD...]", help="Series ids.")]
+Number = Annotated[str | None, typer.Argument(metavar="BATCH", help="Its number. Default: the only open one.")]
+Records = Annotated[list[str] | None, typer.Argument(metavar="RECORD", help="Series ids.")]
 
 
 def finish(batch: BatchDetail, format: str, lines: Iterable[str] = (), dry_run: bool = False) -> None:

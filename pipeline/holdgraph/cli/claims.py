@@ -97,7 +97,7 @@ def show_question(
 @command.command()
 def propose(
     names: Annotated[
-        list[str] | None, typer.Argument(metavar="[NAME]...", help="Only these holds, questions or reviews.")
+        list[str] | None, typer.Argument(metavar="NAME", help="Only these holds, questions or reviews.")
     ] = None,
     again: Annotated[bool, typer.Option("--again", help="Ask even where this model has replied before.")] = False,
     format: ListingFormat = "text",

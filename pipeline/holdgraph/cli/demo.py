@@ -1,6 +1,7 @@
 """`holdgraph demo`."""
 
 import shutil
+import sys
 from contextlib import closing
 from pathlib import Path
 from typing import Annotated
@@ -11,17 +12,26 @@ from holdgraph.access.folder import Folder, locate
 from holdgraph.access.neighbours import DEFAULT_NAME
 from holdgraph.cli.options import WorkspaceOption
 from holdgraph.cli.output import show
-from holdgraph.model import rule_ids
 from holdgraph.model.bundled import bundled
 from holdgraph.model.errors import InputError
 from holdgraph.model.shell import shell_quoted
+from holdgraph.model.text import counted
+from holdgraph.questions.queue_types import Question
 from holdgraph.reporting.terminal import MEANINGS, heading, wrapped
 from holdgraph.workspace import Workspace
 from holdgraph.workspace.outputs import refuse_protected
 from holdgraph.workspace.report import Report
 
 AS_OF = "2026-08"
-_OFFICE_FILES = "inventory.xlsx", "holds.csv", "notice.docx", "schedule.csv", "events.csv", "holdgraph.toml"
+_OFFICE_FILES = (
+    "inventory.xlsx",
+    "holds.csv",
+    "notice.docx",
+    "schedule.csv",
+    "events.csv",
+    "holdgraph.toml",
+    "new-boxes.csv",
+)
 
 
 def command(
@@ -30,7 +40,7 @@ def command(
     ),
     workspace: WorkspaceOption = None,
 ) -> None:
-    """Check the bundled samples, write their reports, and say what to try next."""
+    """Check the bundled samples, write their reports, and say how to open the sample office."""
     office = folder / "office"
     # Never the environment's workspace: invented holds must not reach a real one.
     first, second = workspace or folder / DEFAULT_NAME, office / DEFAULT_NAME
@@ -38,9 +48,10 @@ def command(
         with closing(Folder(locate(path))) as own:
             refuse_protected(home / "report.html", own)
     _copy(sorted(bundled("corpus", "reviews").iterdir()), folder / "reviews")
+    _copy([bundled("corpus", "accession-rules.ttl")], folder)
     _copy([bundled("corpus", "office", name) for name in _OFFICE_FILES], office)
     with Workspace(first) as reviews:
-        pulled = _present("A batch of disposition reviews", reviews.check(folder / "reviews", as_of=AS_OF), folder)
+        _present("A batch of disposition reviews", reviews.check(folder / "reviews", as_of=AS_OF), folder)
     with Workspace(second) as boxes:
         report = boxes.check(
             office / "inventory.xlsx",
@@ -50,15 +61,12 @@ def command(
             as_of=AS_OF,
         )
         _present("An office's workbook, register, notice, schedule and events", report, office)
-    elsewhere = f" --workspace {shell_quoted(str(workspace.absolute()))}" if workspace else ""
-    steps = [f"check reviews --as-of {AS_OF}", f"explain {pulled}", "holds list", "query pull-list", "serve"]
-    show(
-        [
-            heading("Try next"),
-            f"  cd {shell_quoted(str(folder))}",
-            *(f"  holdgraph {step}{elsewhere}" for step in steps),
-        ]
-    )
+        waiting = [each for each in boxes.claims.list(counted=0) if each.kind == "hold" and each.records]
+    if waiting:
+        _present_hold(waiting[0])
+    show([heading("Open the sample office in the workbench")])
+    show([f"  cd {shell_quoted(str(office))}", f"  {_program()} serve"])
+    show(["", "Then open the address that it prints in a browser, and choose Holds."])
 
 
 def _copy(files: list[Path], target: Path) -> None:
@@ -72,16 +80,25 @@ def _copy(files: list[Path], target: Path) -> None:
         raise InputError(f"{target}: cannot be written ({error.strerror}); name another folder") from None
 
 
-def _present(title: str, report: Report, folder: Path) -> str:
-    """Write the report, show its summary, and return a record to explain."""
+def _present(title: str, report: Report, folder: Path) -> None:
+    """Write the report, and show its summary."""
     report.write(folder / "report.html", "html")
-    pulled = next(
-        (result.record for result in report.results() if result.rule == rule_ids.QUEUED_NOT_ELIGIBLE), "RECORD"
-    )
     show([heading(f"{title}, as of {AS_OF}")])
     show([f"  {report.summary['needs_review']:>3}  must be pulled from the destruction queue today"])
     show(
         f"  {report.summary[name]:>3}  {name}: {meaning}" for name, meaning in MEANINGS.items() if report.summary[name]
     )
     show([wrapped(f"Report: {folder / 'report.html'}", 2, whole_words=True)])
-    return pulled
+
+
+def _present_hold(question: Question) -> None:
+    doubt = f"It leaves {counted(question.records, 'record')} in doubt until a person says which of them it covers."
+    show([heading(f"Hold {question.about} waits to be settled"), wrapped(f'"{question.words}"', 2), wrapped(doubt, 2)])
+
+
+def _program() -> str:
+    """`make demo` runs a program that is not on the user's PATH, so the next command needs its whole path."""
+    started = shutil.which(sys.argv[0])
+    if started in (None, shutil.which("holdgraph")):
+        return "holdgraph"
+    return shell_quoted(str(Path(sys.argv[0]).absolute()))

@@ -64,7 +64,7 @@ def _due_lines(due: Sequence[DueRecord]) -> Iterator[str]:
 
 @command.command()
 def record(
-    ids: Annotated[list[str] | None, typer.Argument(metavar="[RECORD...]", help="Series ids.")] = None,
+    ids: Annotated[list[str] | None, typer.Argument(metavar="RECORD", help="Series ids.")] = None,
     destroy: Annotated[bool, typer.Option("--destroy", help="Not wanted. Every other rule still applies.")] = False,
     keep_until: Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="Review again on this day.")] = None,
     transfer: Annotated[bool, typer.Option("--transfer", help="They go to an archive.")] = False,

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from holdgraph.history.replay import Replay
 
 command = typer.Typer(help="Every check that was ever made: list, show, compare and decide again.")
-Name = Annotated[str | None, typer.Argument(metavar="[RUN]", help="Its number or id. Default: the latest.")]
+Name = Annotated[str | None, typer.Argument(metavar="RUN", help="Its number or id. Default: the latest.")]
 
 
 @command.command("list")
@@ -84,8 +84,8 @@ def _described(run: RunDetail) -> Iterator[str]:
 
 @command.command()
 def diff(
-    before: Annotated[str | None, typer.Argument(metavar="[BEFORE]", help="Default: the last run but one.")] = None,
-    after: Annotated[str | None, typer.Argument(metavar="[AFTER]", help="Default: the latest.")] = None,
+    before: Annotated[str | None, typer.Argument(metavar="BEFORE", help="Default: the last run but one.")] = None,
+    after: Annotated[str | None, typer.Argument(metavar="AFTER", help="Default: the latest.")] = None,
     format: ListingFormat = "text",
     labels: ForOption = None,
     workspace: WorkspaceOption = None,
