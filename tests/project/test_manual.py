@@ -20,7 +20,7 @@ def page(name):
 
 
 def test_every_command_is_documented_and_no_other():
-    rows = re.findall(r"^\| `(\w+) ?([a-z\\|]*)", page("commands.md"), re.MULTILINE)
+    rows = re.findall(r"^\|`(\w+) ?([a-z\\|]*)", page("commands.md"), re.MULTILINE)
     documented = {name: set(filter(None, more.split("\\|"))) for name, more in rows}
     commands = typer.main.get_command(application()).commands
     assert documented == {name: set(getattr(command, "commands", ())) for name, command in commands.items()}

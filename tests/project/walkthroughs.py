@@ -6,6 +6,8 @@ import shlex
 from pathlib import Path
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
+# On the samples, these commands find something, and so exit with 1.
+FINDING = "holdgraph check", "holdgraph validate", "holdgraph batch certify", "holdgraph runs diff"
 
 
 def walkthrough(reader):
@@ -19,12 +21,12 @@ def commands(page):
 
 
 def run(office, command, shown):
-    program, *arguments = shlex.split(command, comments=True)
+    program, *arguments = shlex.split(command)
     if program == "cd":
         os.chdir(*arguments)
         return
     done = office.run(*arguments)
-    assert (program, done.code) == ("holdgraph", int(command.endswith("# exits 1"))), f"{command}\n{done.err}"
+    assert (program, done.code) == ("holdgraph", int(command.startswith(FINDING))), f"{command}\n{done.err}"
     unread = " ".join((done.err + done.out).split())
     for line in shown:
         _, found, unread = unread.partition(" ".join(line.split()))

@@ -1,7 +1,6 @@
 """The paths that an auditor would try."""
 
 import io
-import re
 from pathlib import Path
 
 import pytest
@@ -16,21 +15,20 @@ HOLDS = "hold_id,status,Matter,scope"
 PERMITS = 'H1,active,Weir collapse,"all permits relating to the Milldam project, 2010 onward."'
 TOPICAL = "T1,active,Bridge claim,All records concerning the collapse of the footbridge."
 ROWS = "B1,permits,Milldam,2012-04,5 years", "B2,contracts,Quay,2012,5 years"
-WORKED = re.findall(
-    r"\*\*\n\n```sparql\n(.*?)```", (Path(__file__).parents[2] / "docs" / "queries.md").read_text(), re.DOTALL
-)
-ANSWERS = [
-    {"PULLED", "LATER"},
-    {"hold-may-apply"},
-    {"RULED"},
-    {"AUDITED", "FOREVER", "INNER", "OUTER"},
-    {"ROCK", "STAFF", "WEIR"},
-    {"ROCK"},
-    {"2011-03-31", "2011-09-30"},
-    {"boxes.csv"},
-    {"ruling", "disposal"},
-    {"EARLY"},
-]
+WORKED = Path(__file__).parents[2] / "docs" / "audit-questions"
+ANSWERS = {
+    "held-boxes": {"PULLED", "LATER"},
+    "why-a-box-stays": {"hold-may-apply"},
+    "eligible-by-decision": {"RULED"},
+    "old-and-retained": {"AUDITED", "FOREVER", "INNER", "OUTER"},
+    "how-holds-were-read": {"ROCK", "STAFF", "WEIR"},
+    "holds-in-the-first-check": {"ROCK"},
+    "a-box-over-time": {"2011-03-31", "2011-09-30"},
+    "where-a-box-is-stated": {"boxes.csv"},
+    "decisions": {"ruling", "disposal"},
+    "destroyed-without-approval": {"EARLY"},
+}
+ASKED_OF = {"why-a-box-stays": "DOUBTED", "a-box-over-time": "EDITED", "where-a-box-is-stated": "SPARED"}
 
 
 def found(office, pattern):
@@ -42,9 +40,11 @@ def decisions_behind(office, name):
     return found(office, f'?s hg:seriesId "{name}" ; hg:verdict/prov:wasDerivedFrom/hg:decisionType ?x')
 
 
-@pytest.mark.parametrize(("query", "first_column"), zip(WORKED, ANSWERS, strict=True), ids=range(1, 11))
-def test_worked_question_has_its_answer(planted, query, first_column):
-    assert {next(iter(row.values())) for row in planted.workspace.query(query).rows} == first_column
+@pytest.mark.parametrize("name", sorted({path.stem for path in WORKED.iterdir()} | set(ANSWERS)))
+def test_worked_question_has_its_answer(planted, name):
+    params = {"record": ASKED_OF[name]} if name in ASKED_OF else {}
+    rows = planted.workspace.query((WORKED / f"{name}.rq").read_text(), params).rows
+    assert {next(iter(row.values())) for row in rows} == ANSWERS[name]
 
 
 def test_hold_has_its_matter_and_reads_as_plain_words(office):
