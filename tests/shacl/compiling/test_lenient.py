@@ -128,6 +128,19 @@ def test_fault_in_a_shape_that_may_be_used_is_refused(check, used):
         check(DATA, f"{LABELLED} . {used} .")
 
 
+def test_unused_rule_does_not_excuse_one_that_is_used(check):
+    rule = "sh:rule [ a sh:TripleRule ; sh:subject sh:this ; sh:predicate ex:label ; sh:object 1 ]"
+    with pytest.raises(InputError, match="pass -a"):
+        check(DATA, f"ex:Spare a sh:NodeShape ; {rule} . {LABELLED} ; {rule} .")
+
+
+def test_odd_prefix_is_mended_for_queries_and_reports_too(check):
+    prefix = "@prefix odd: <http://e.org/a b#> . "
+    shapes = prefix + "ex:S sh:targetNode odd:a ; sh:sparql [ sh:select 'SELECT $this { $this odd:p 1 }' ] ."
+    report = check(prefix + "odd:a odd:p 1 .", shapes, lenient=True)
+    assert (len(report.results), "odd: <http://e.org/a%20b#>" in report.serialize("turtle")) == (1, True)
+
+
 def test_choosing_shapes_leaves_the_others_unused(check):
     shapes = f"{LABELLED} . ex:T sh:targetClass ex:Box ; sh:pattern '(' ."
     assert len(check(DATA, shapes, use_shapes=["ex:S"]).results) == 1

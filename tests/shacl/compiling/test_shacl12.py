@@ -32,6 +32,7 @@ NEWER = [
     "sh:condition [ sh:class ex:Map ]",
     "sh:nodeByExpression ex:T",
     'sh:sparql [ sh:select "SELECT $this { VALUES ?x { 1 } }" ]',
+    'sh:sparql [ sh:select "SELECT $this { << $this ex:p ?x >> ex:q ?y }" ]',
 ]
 
 

@@ -55,9 +55,14 @@ def test_prefixed_name_may_hold_several_dots(select, check):
     assert check(BOX, shapes, advanced=True).conforms
 
 
-def test_relative_namespace_is_resolved_against_the_shapes_file(command, write):
-    shapes = """ex:S sh:targetClass ex:Box ; sh:sparql [ sh:select "SELECT $this { $this here:lost true }" ;
-        sh:prefixes [ sh:declare [ sh:prefix "here" ; sh:namespace "./"^^xsd:anyURI ] ] ] ."""
+@pytest.mark.parametrize(
+    "query",
+    ["SELECT $this { $this here:lost true }", "PREFIX r: <./> SELECT $this { $this r:lost true ; <lost> ?x }"],
+)
+def test_relative_namespace_is_resolved_against_the_shapes_file(command, write, query):
+    shapes = f"""ex:S sh:targetClass ex:Box ; sh:sparql [ sh:select "{query}" ;
+        sh:prefixes [ sh:declare [ sh:prefix "here" ; sh:namespace "./"^^xsd:anyURI ] ,
+            [ sh:prefix "unused" ; sh:namespace "http://e.org:port/" ] ] ] ."""
     assert command(write("data.ttl", "ex:a a ex:Box ; <lost> true ."), "-s", write("shapes.ttl", shapes)).status == 1
 
 
@@ -74,6 +79,7 @@ def test_relative_namespace_is_resolved_against_the_shapes_file(command, write):
         ("?label = 7", "never finds the two sides equal"),
         ("STRSTARTS($this, 'urn:')", "could not be evaluated on any row (IRI or blank node against string)"),
         ("EXISTS { $this ex:label ?l FILTER (?l < 3) }", "could not be evaluated on any row"),
+        ("?years > 123456789012345678901234567890", "(number against long number)"),
         ("?years > 5", None),
         ("?closed + ?keep < ?closed", None),
         ("xsd:integer(?label) > 9", None),

@@ -36,7 +36,7 @@ _KINDS: dict[str, Callable[[str], object]] = {
     "a shape": lambda term: not is_literal(term),
     "a literal": is_literal,
     "a string": lambda term: term[-1] == '"',
-    "a whole number": re.compile(rf'"\+?[0-9]{{1,18}}"\^\^<{XSD}(?:\w*[iI]nteger|int|long)>').fullmatch,
+    "a whole number": re.compile(rf'"\+?[0-9]{{1,99}}"\^\^<{XSD}\w*(?i:integer|int|long|short|byte)>').fullmatch,
     "true or false": lambda term: not not_of_datatype([term], f"<{XSD}boolean>"),
     "a node kind such as sh:IRI": NODE_KINDS.__contains__,
     "a term": bool,
@@ -114,8 +114,8 @@ class _ShapeCompiler:
 
     def advanced_features(self) -> None:
         for name in ("target", "rule", "expression"):
-            for node in list(self.graph.links(sh(name)).first)[: 0 if self.advanced else 1]:
-                self.problems.fault(node, sh(name), f"sh:{name} is an advanced feature; pass -a to use it")
+            if not self.advanced:
+                self.problems.fault_in_every_use(sh(name), f"sh:{name} is an advanced feature; pass -a to use it")
         for node in self.graph.links(sh("js")).first.keys() & self.shapes.by_node.keys():
             self.problems.fault(node, sh("js"), "sh:js is not supported; write the constraint in SPARQL")
         if self.advanced:

@@ -25,7 +25,7 @@ def compile_forgivingly(
     from holdgraph.shacl.compiling.pruning import Pruner
     from holdgraph.shacl.compiling.usage import Usage
 
-    usage, pruner = Usage(graph, chosen), Pruner(graph, advanced)
+    usage, pruner = Usage(graph, chosen), Pruner(graph)
     skipped: list[str] = []
     unused: list[str] = []
     met: set[Fault] = set()

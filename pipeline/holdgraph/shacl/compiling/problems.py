@@ -79,6 +79,10 @@ class ShapeProblems:
         if (node, predicate) not in self.newer:
             self.faults.append(Fault(f"{self.place(node, predicate)}: {message}", (node,), predicate, value))
 
+    def fault_in_every_use(self, predicate: str, message: str) -> None:
+        if nodes := tuple(self.graph.links(predicate).first):
+            self.faults.append(Fault(f"{self.place(nodes[0], predicate)}: {message}", nodes, predicate))
+
     def warn(self, node: str, predicate: str | None, message: str) -> None:
         self.warnings.append(f"{self.place(node, predicate)}: {message}")
 

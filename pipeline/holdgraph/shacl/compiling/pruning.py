@@ -17,15 +17,14 @@ _ESSENTIAL = _terms("path select ask construct subject predicate object conditio
 # The links that must go with the part that they lead to. Any other may lead to an empty shape.
 _OWNING = _terms("property sparql target rule parameter validator nodeValidator propertyValidator")
 _CONTAINING = _OWNING - _terms("target rule") | _terms("node and or qualifiedValueShape") | {FIRST, REST}
-_NEEDS_ADVANCED = _terms("target rule expression")
 _QUALIFIES = {sh("flags"): sh("pattern"), sh("ignoredProperties"): sh("closed")}
 _COUNTS = _terms("qualifiedMinCount qualifiedMaxCount")
 _ANNOTATIONS = _terms("message severity declare")
 
 
 class Pruner:
-    def __init__(self, graph: Graph, advanced: bool) -> None:
-        self._graph, self._advanced, self._problems = graph, advanced, ShapeProblems(graph.copy())
+    def __init__(self, graph: Graph) -> None:
+        self._graph, self._problems = graph, ShapeProblems(graph.copy())
         # Questions go to the graph as it was written, which also keeps each statement's line.
         self._written = self._problems.graph
         self._parents: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
@@ -42,11 +41,8 @@ class Pruner:
         """The fault with what was done about it, and then each part that had to go with it."""
         if fault.is_ignored_by_shacl:
             return [followed_by(fault.text, "it is ignored")]
-        nodes, predicate = fault.nodes, fault.predicate
-        if predicate in _NEEDS_ADVANCED and not self._advanced:
-            nodes = tuple(self._written.links(predicate).first)
-        said = []
-        for node in (each for each in nodes if each not in self._gone):
+        predicate, said = fault.predicate, []
+        for node in (each for each in fault.nodes if each not in self._gone):
             if predicate is None or predicate in _ESSENTIAL:
                 self._remove_whole(node)
                 part = self._name(node)

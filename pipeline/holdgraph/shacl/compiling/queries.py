@@ -5,7 +5,6 @@ from collections.abc import Iterator, Set
 from decimal import Decimal
 from functools import cache, cached_property
 from itertools import product
-from urllib.parse import urljoin
 
 import pyoxigraph as ox
 
@@ -13,6 +12,7 @@ from holdgraph.model.errors import QueryError
 from holdgraph.model.text import counted
 from holdgraph.shacl.compiling.problems import ShapeProblems
 from holdgraph.shacl.compiling.shapes import SHAPES_GRAPH, Constraint, Function, Parameter, Shape, ShapeQuery, Shapes
+from holdgraph.shacl.loading.odd_terms import mended_iri, valid_iri
 from holdgraph.shacl.rdf.datatypes import number_of
 from holdgraph.shacl.rdf.paths import as_sparql
 from holdgraph.shacl.rdf.terms import IMPORTS, SH, STANDARD_PREFIXES, TRUE, is_iri, is_literal, sh, text_of
@@ -102,7 +102,15 @@ class QueryCompiler:
         texts = self.graph.values(node, sh(form))
         if len(texts) != 1 or not is_literal(texts[0]):
             raise QueryError(f"a query needs exactly one sh:{form} string")
-        return text_of(texts[0])
+        return self.respelt(node, text_of(texts[0]))
+
+    def respelt(self, node: str, text: str) -> str:
+        return dialect.respelt(text, lambda: self.base(node))
+
+    def base(self, node: str) -> str:
+        """Relative IRIs in a query or a namespace are resolved as the shapes file's own are."""
+        document, _ = self.graph.place(self.graph.first_rows({node}).get(node))
+        return document.base if document else ""
 
     def value_query(self, node: str, form: str, prebound: tuple[str, ...]) -> ShapeQuery:
         """The query of a function or a node expression. Raises QueryError, for its user to report."""
@@ -130,7 +138,6 @@ class QueryCompiler:
         return self.query(kind, "select", None, arguments)
 
     def parsed(self, text: str, prefixes: dict[str, str], bindings: dict[str, str]) -> Query:
-        text = dialect.respelt(text)
         try:
             _check(text, prefixes)
             query = parse(text, prefixes)
@@ -183,7 +190,7 @@ class QueryCompiler:
             for node, text in self.graph.links(sh(form)).pairs():
                 words = [token.text for token in tokens(text_of(text))]
                 try:
-                    refuse_network(text_of(text), self.prefixes(node))
+                    refuse_network(self.respelt(node, text_of(text)), self.prefixes(node))
                     if "FROM" in words[:-1]:
                         raise QueryError(f"FROM {words[words.index('FROM') + 1]} is refused")
                 except QueryError as error:
@@ -208,16 +215,12 @@ class QueryCompiler:
             for node in self.graph.values(owner, sh("declare")):
                 prefix, namespace = (self.graph.values(node, sh(part)) for part in ("prefix", "namespace"))
                 if len(prefix) == len(namespace) == 1:
-                    yield text_of(prefix[0]), self.absolute(text_of(namespace[0]), node)
+                    written = text_of(namespace[0])
+                    # One bad namespace would make Oxigraph refuse every query, even those that do not use it.
+                    if iri := valid_iri(written) or mended_iri(written, self.base(node)):
+                        yield text_of(prefix[0]), iri.value
                 else:
                     self.problems.fault(owner, sh("declare"), "sh:declare needs one sh:prefix and one sh:namespace")
-
-    def absolute(self, namespace: str, declaration: str) -> str:
-        """A relative namespace is resolved as the shapes file's own relative IRIs are."""
-        if ":" in namespace.partition("/")[0]:
-            return namespace
-        document, _ = self.graph.place(self.graph.first_rows({declaration}).get(declaration))
-        return urljoin(document.base if document else "", namespace) + "#" * namespace.endswith("#")
 
 
 def _check(text: str, prefixes: dict[str, str]) -> None:

@@ -8,7 +8,7 @@ from holdgraph.shacl.compiling.expressions import ExpressionCompiler
 from holdgraph.shacl.compiling.shapes import SHAPES_GRAPH, NodeExpression, Rule, Shape, ShapeQuery
 from holdgraph.shacl.rdf.datatypes import number_of
 from holdgraph.shacl.rdf.terms import FIRST, TRUE, Statement, is_literal, sh
-from holdgraph.shacl.sparql import construct, dialect, planning
+from holdgraph.shacl.sparql import construct, planning
 from holdgraph.shacl.sparql.guard import check_syntax, refuse_network
 
 _RULE, _ORDER, _CONDITION, _CONSTRUCT, _DEACTIVATED = map(
@@ -79,7 +79,7 @@ class RuleCompiler:
         bindings = {"?currentShape": shape.node, "?shapesGraph": SHAPES_GRAPH}
         prebound = {planning.THIS, *bindings}
         try:
-            text, prefixes = dialect.respelt(self.queries.text(node, "construct")), self.queries.prefixes(node)
+            text, prefixes = self.queries.text(node, "construct"), self.queries.prefixes(node)
             refuse_network(text, prefixes)
             check_syntax(text, prefixes)
             template, select = construct.split(text, prefixes)

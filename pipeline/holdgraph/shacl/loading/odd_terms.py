@@ -1,7 +1,7 @@
 """IRIs and language tags that the syntax can carry but that are not valid, such as `<http://example.org/a b>`."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 from urllib.parse import quote, urljoin
 
@@ -9,6 +9,7 @@ import pyoxigraph as ox
 
 from holdgraph.model.errors import InputError
 from holdgraph.model.text import shortened
+from holdgraph.shacl.rdf.terms import LANG_STRING
 
 ADVICE = "pass --lenient to carry on past it"
 # How Oxigraph's parsers word these faults.
@@ -52,11 +53,18 @@ class OddTerms:
             elif None not in mended:
                 yield ox.Quad(*mended)
 
+    def sound_prefixes(self, prefixes: Mapping[str, str], base: str) -> dict[str, str]:
+        mended = {prefix: valid_iri(iri) or mended_iri(iri, base) for prefix, iri in prefixes.items()}
+        return {prefix: iri.value for prefix, iri in mended.items() if iri}
+
     def _term(self, term: Any, base: str, place: Callable[[], str]) -> Any:
         if isinstance(term, ox.NamedNode):
             return self._iri(term.value, base, place)
         if not isinstance(term, ox.Literal):
             return term
+        if term.language is None and term.datatype.value == LANG_STRING[1:-1]:
+            self._note(f"{place()}: an rdf:langString has no language tag", "it is read as a plain string")
+            return ox.Literal(term.value)
         if term.language is None:
             datatype = self._iri(term.datatype.value, base, place)
             return term if datatype == term.datatype else datatype and ox.Literal(term.value, datatype=datatype)
@@ -65,9 +73,9 @@ class OddTerms:
 
     def _iri(self, address: str, base: str, place: Callable[[], str]) -> ox.NamedNode | None:
         if address not in self._iris:
-            self._iris[address] = _valid_iri(address)
+            self._iris[address] = valid_iri(address)
             if self._iris[address] is None:
-                mended = self._iris[address] = _valid_iri(_encoded(address, base))
+                mended = self._iris[address] = mended_iri(address, base)
                 outcome = f"it is read as {mended}" if mended else "the statements that use it are skipped"
                 self._note(f"{place()}: <{shortened(address, 300)}> is not a valid IRI", outcome)
         return self._iris[address]
@@ -86,17 +94,22 @@ class OddTerms:
         self.skipped.append(f"{fault}; {outcome}")
 
 
-def _encoded(address: str, base: str) -> str:
+def mended_iri(address: str, base: str) -> ox.NamedNode | None:
     """Made absolute, with each character that may not stand where it does percent-encoded."""
     parts = _PARTS.fullmatch(address)
     assert parts, "every part is optional"
     host, path, mark, fragment = parts.groups()
     path, fragment = (_STRAY.sub(lambda found: quote(found[0], safe=""), part) for part in (path, fragment))
     encoded = host + path + mark + fragment
-    return encoded if _SCHEME.match(encoded) else urljoin(base, encoded)
+    if _SCHEME.match(encoded):
+        return valid_iri(encoded)
+    try:
+        return valid_iri(urljoin(base, encoded) + "#" * encoded.endswith("#"))
+    except ValueError:
+        return None
 
 
-def _valid_iri(address: str) -> ox.NamedNode | None:
+def valid_iri(address: str) -> ox.NamedNode | None:
     try:
         return ox.NamedNode(address)
     except ValueError:

@@ -163,7 +163,7 @@ class GraphReader:
             terms = graph.extend(self._without_graph_names(feed.statements) if quads else feed.statements)
             self._note_terms(feed.first_row, "\n" + "\n".join(terms))
             feed.first_row, feed.statements = len(graph), []
-        graph.prefixes = parser.prefixes | graph.prefixes
+        graph.prefixes = (odd.sound_prefixes(parser.prefixes, base) if odd else parser.prefixes) | graph.prefixes
 
     def _without_graph_names(self, quads: Iterable[ox.Quad]) -> Iterator[str]:
         for row, quad in enumerate(quads, len(self.graph)):

@@ -122,12 +122,25 @@ def compare(left: str, right: str) -> int | None:
     x, y = a.magnitude, b.magnitude
     if a.family == "duration":
         signs = {(p > q) - (p < q) for p, q in zip(x, y, strict=True)} - {0}
-        return None if len(signs) > 1 else sum(signs)
+        return _by_the_calendar(x, y) if len(signs) > 1 else sum(signs)
     if a.zoned != b.zoned and abs(x - y) <= _ZONE_SPREAD:
         return None
     if isinstance(x, float) or isinstance(y, float):
         x, y = float(x), float(y)
     return -1 if x < y else 1 if x > y else 0 if x == y else None
+
+
+def _by_the_calendar(x: tuple[Decimal, Decimal], y: tuple[Decimal, Decimal]) -> int | None:
+    """XML Schema orders two durations if they end in the same order from each of four months."""
+
+    def end(start: int, duration: tuple[Decimal, Decimal]) -> Decimal:
+        cycles, month = divmod(start + int(duration[0]), 400 * 12)
+        day = cycles * _DAYS_IN_400_YEARS + date(400 + month // 12, month % 12 + 1, 1).toordinal()
+        return day * 86400 + duration[1]
+
+    starts = (year * 12 + month - 1 for year, month in ((1696, 9), (1697, 2), (1903, 3), (1903, 7)))
+    signs = {int(end(start, x).compare(end(start, y))) for start in starts}
+    return signs.pop() if len(signs) == 1 else None
 
 
 @cache

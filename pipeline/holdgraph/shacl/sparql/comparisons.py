@@ -47,7 +47,7 @@ def warnings(graph: Graph, sparql: ShapeQuery, runner: QueryRunner | None) -> It
         yield from (mixed_dates.warning(sparql.place, *pair, "the query may have missed results") for pair in mixed)
         if mixed:
             continue
-        if each.operator in _EQUALITIES and not left & right and not every & {UNKNOWN, NOT_A_LITERAL, "unbound"}:
+        if each.operator == "=" and not left & right and not every & {UNKNOWN, NOT_A_LITERAL, "unbound", "long number"}:
             yield _warning(sparql, each, "never finds the two sides equal")
         elif every & {UNKNOWN, "unbound"} if each.operator in _EQUALITIES else len(every) > 1 or every - _ORDERED:
             doubtful.append(each)

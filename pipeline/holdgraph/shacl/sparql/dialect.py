@@ -1,7 +1,7 @@
 """Rewrites a query wherever Oxigraph would refuse it, or answer otherwise than SPARQL and XPath do."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import pairwise
 
 from holdgraph.model.errors import QueryError
@@ -19,23 +19,28 @@ CASTS = {
     **dict.fromkeys(INTEGER_TYPES - {f"<{XSD}integer>"}, f"<{XSD}integer>"),
     **{f"<{XSD}{name}>": "STR" for name in ("anyURI", "token", "normalizedString", "language")},
 }
-_MAY_NEED_RESPELLING = re.compile(r":[^\s/<>.]*+\.++[^\s/<>.]++\.++[^\s/<>.]|T(?i:rue)|F(?i:alse)")
+_MAY_NEED_RESPELLING = re.compile(
+    r":[^\s/<>.]*+\.++[^\s/<>.]++\.++[^\s/<>.]|<[^\s:<>]*+>|<<|\{\||(?i:version)|(?!true|false)(?i:true|false)"
+)
 _FLAGS_ARGUMENT = {"REGEX": 2, "REPLACE": 3}
 _DEEPEST_ARITHMETIC = 4  # each level doubles the text
 
 
-def respelt(text: str) -> str:
-    """Oxigraph's parser refuses `TRUE`, and a prefixed name with two dots such as `ex:size.width.cm`."""
+def respelt(text: str, base: Callable[[], str]) -> str:
+    """Oxigraph's parser refuses `TRUE`, a relative IRI, and a prefixed name with two dots such as `ex:a.b.c`."""
     if not _MAY_NEED_RESPELLING.search(text):
         return text
-    edits = []
+    edits, relative = [], False
     for token in tokens(text):
         prefix, colon, local = token.text.partition(":")
+        if token.text == "VERSION" or (token.kind == "mark" and text.startswith(("<<", "{|"), token.start)):
+            raise QueryError("the query is in SPARQL 1.2, which belongs to SHACL 1.2 and is not supported")
         if token.kind == "word" and token.text in ("TRUE", "FALSE"):
             edits.append(Edit(token.start, token.end, token.text.lower()))
         elif token.kind == "name" and local.count(".") > 1:
             edits.append(Edit(token.start, token.end, prefix + colon + re.sub(r"\\?\.", r"\\.", local)))
-    return edited(text, edits)
+        relative |= token.kind == "iri" and (not colon or "/" in prefix)
+    return (f"BASE <{base()}> " if relative and base() else "") + edited(text, edits)
 
 
 def adapted(query: Query, bindings: Mapping[str, str]) -> Query:

@@ -7,13 +7,14 @@ from holdgraph.shacl.compiling.shapes import ShapeQuery
 from holdgraph.shacl.rdf.datatypes import date_family, family_of
 from holdgraph.shacl.rdf.graph import Graph
 from holdgraph.shacl.rdf.paths import PropertyPath, may_be_empty
-from holdgraph.shacl.rdf.terms import LANG_STRING, STANDARD_PREFIXES, XSD, compact, datatype_of
+from holdgraph.shacl.rdf.terms import LANG_STRING, STANDARD_PREFIXES, XSD, compact, datatype_of, text_of
 from holdgraph.shacl.sparql import extensions
 from holdgraph.shacl.sparql.planning import THIS
 from holdgraph.shacl.sparql.syntax import Call, Expression, Nested, Term, TriplePattern
 
 UNKNOWN, NOT_A_LITERAL = "unknown", "IRI or blank node"
 DATES = frozenset({"dateTime", "date", "time", "gYearMonth", "gYear", "gMonthDay", "gMonth", "gDay"})
+_MOST_DIGITS = 18  # that Oxigraph is sure to compute with
 _PASSING_ON = ("", "MIN", "MAX", "SAMPLE")
 _GIVES = {
     "COUNT": "number",
@@ -25,7 +26,7 @@ _GIVES = {
 _SIGNATURES = {
     **dict.fromkeys(("SUM", "AVG", "ABS", "ROUND", "CEIL", "FLOOR"), ({"number"}, "number")),
     **dict.fromkeys(("YEAR", "MONTH", "DAY"), ({"date", "dateTime"}, "number")),
-    **dict.fromkeys(("LCASE", "UCASE", "SUBSTR", "REPLACE", "STRAFTER", "STRBEFORE"), ({"string"}, "string")),
+    **dict.fromkeys(("LCASE", "UCASE", "REPLACE", "STRAFTER", "STRBEFORE"), ({"string"}, "string")),
     "STRLEN": ({"string", "text in a language"}, "number"),
 }
 
@@ -104,6 +105,8 @@ def _kind(term: str) -> str:
     if datatype == LANG_STRING:
         return "text in a language"
     family = family_of(term)
+    if family == "number" and len(text_of(term)) > _MOST_DIGITS:
+        return "long number"
     if family and family != "unordered":
         return family
     ill_formed = family is None and datatype.startswith(XSD, 1) and datatype != f"<{XSD}anyURI>"
