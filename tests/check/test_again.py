@@ -13,8 +13,10 @@ import pytest
 from pydantic_core import to_json
 
 from holdgraph import InputError, NotFoundError
+from holdgraph.access import checking
 from holdgraph.check.terms import PREFIXES
 from holdgraph.domain.context import CheckContext
+from holdgraph.model.digest import digest, plain_digest
 from holdgraph.query.named_queries import query_text
 from holdgraph.reporting import json_report
 
@@ -253,3 +255,21 @@ def test_kept_lines_quote_the_present_version_of_the_register(office, monkeypatc
     assert written["results"] == [json.loads(to_json(each)) for each in report.results()]
     assert written["records"] == [json.loads(to_json(each)) for each in report.records()]
     assert {each["line"] for each in written["results"] if each["holds"] == ["H1"]} == {3}
+
+
+def test_scopes_read_ahead_by_a_worker_are_read_as_they_would_have_been(office, monkeypatch):
+    holds = "H1,active,all permits of the Northgate project", "H2,active,all ledgers relating to Milldam"
+    started, head_start = [], checking.head_start
+    monkeypatch.setattr(checking, "_WORTH_A_HEAD_START", 3)
+    monkeypatch.setattr(checking, "head_start", lambda *it: started.append(head_start(*it)) or started[0])
+    check_named(office, *holds, jobs=2)
+    assert "all permits of the Northgate project" in [each.text for each in started[0].result()]
+    check_named(office, *holds, full=True)
+    ahead, usual = office.workspace._folder.view(None).all_runs
+    assert (ahead.holds, ahead.verdict_blocks) == (usual.holds, usual.verdict_blocks)
+
+
+@pytest.mark.parametrize("text", ["7 years", "7 années", 'a "b" \\ \n\x1f\x7f'])
+def test_the_quick_digest_is_the_usual_one(text):
+    parts = "period", text, ("dated", 20170405, False), [], None
+    assert plain_digest(*parts) == digest(*parts)

@@ -1,13 +1,16 @@
 """One `check`, from the files that it names to its recorded run."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import Future
 from dataclasses import replace
 from datetime import date, datetime
 from pathlib import Path
 
 from holdgraph.access.folder import Folder
 from holdgraph.access.view import ReaderView
+from holdgraph.check.head_start import head_start
 from holdgraph.check.runs import Options, record_run
+from holdgraph.domain.holds.scope_reader import Readings
 from holdgraph.domain.labels import Clearance
 from holdgraph.domain.snapshot import Snapshot
 from holdgraph.ingest.defaults import GivenDefaults
@@ -18,6 +21,10 @@ from holdgraph.ledger.contents import Contents
 from holdgraph.ledger.state import State
 from holdgraph.model.claims import Role
 from holdgraph.model.errors import InputError
+from holdgraph.runtime.processes import available_cores
+from holdgraph.runtime.worker_pool import workers_kept
+
+_WORTH_A_HEAD_START = 5_000  # claims
 
 
 def check(
@@ -37,12 +44,18 @@ def check(
     if defaults and not given["records"]:
         raise InputError("--default belongs to a source: name the files of records that it is for")
 
-    def reading(claims: int) -> None:
-        nonlocal read
-        read += claims
-        options.progress("Reading", read, None)
+    jobs = options.jobs or available_cores()
+    ahead: Future[Readings] | None = None
 
-    with folder.writing() as state:
+    with workers_kept(), folder.writing() as state:
+
+        def reading(claims: int) -> None:
+            nonlocal read, ahead
+            read += claims
+            if not ahead and read >= _WORTH_A_HEAD_START and jobs > 1 and not options.scheduler:
+                ahead = head_start(Contents(state), options.settings(office), options.as_of, jobs)
+            options.progress("Reading", read, None)
+
         clearance = Clearance(Contents(state), labels)
 
         def discreetly(message: str) -> None:
@@ -58,7 +71,8 @@ def check(
                 tell(f"Remembered options: {' '.join(remembered)}")
         intake = Intake(state, folder.home, options.settings(office), discreetly, reading)
         versions = take_in(intake, state, given, columns, replaces, discreetly, clearance.version, defaults)
-        record_run(state, office, replace(options, tell=discreetly), versions=versions)
+        readings = ahead.result() if ahead else None
+        record_run(state, office, replace(options, tell=discreetly), versions=versions, read_before=readings)
     return ReaderView(Snapshot(state, office), clearance.labels)
 
 

@@ -1,5 +1,6 @@
 """Decides one shard: facts, cover, the rule shapes, users' shapes, then the outcome shapes over those results."""
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
@@ -221,25 +222,26 @@ class Evaluator:
         return findings
 
     def _verdict(self, series: Series, findings: list[Finding], graph: ShardGraph, depends_on: str) -> Verdict:
-        rows = longest_first(series)
-        timing = rows[0].timing
-        self._sorted(findings)
-        counted_from = timing.longest.claims if timing.longest else ()
-        member = series.member
+        rows, member, context = longest_first(series), series.member, self._context
+        timing, covers, days = rows[0].timing, graph.covers_of(series), series.days
+        waiting = days[bisect_left(days, context.as_of.elapsed) :]
+        behind = (
+            {*context.decisions_behind(series), *self._outcomes.releases(series, covers)} if context.decisions else ()
+        )
         return Verdict(
             member.key,
             member.subject,
-            status_of(self._rules[each.rule].status for each in findings),
+            status_of([self._rules[each.rule].status for each in self._sorted(findings)]),
             [row.ref for row in rows if not row.earlier],
             timing.through,
             findings,
-            counted_from,
-            self._outcomes.of(series, findings, graph),
+            timing.longest.claims if timing.longest else (),
+            self._outcomes.of(series, findings, covers),
             depends_on,
             series.action,
-            sorted({*self._context.decisions_behind(series), *self._outcomes.releases(series, graph)}),
-            next((day for day in series.days if day >= self._context.as_of.elapsed), 0),
-            self._outcomes.clauses_met(series, graph),
+            sorted(behind),
+            waiting[0] if waiting else 0,
+            self._outcomes.clauses_met(covers, graph.facts.clauses),
         )
 
 

@@ -17,7 +17,7 @@ from holdgraph.domain.rulings.ruled import UNRULED, Ruled
 from holdgraph.ledger.entries import SourceVersion
 from holdgraph.model.claims import Claim, Doubt
 from holdgraph.model.dates import LATEST, AsOf, day_number
-from holdgraph.model.digest import digest
+from holdgraph.model.digest import digest, plain_digest
 from holdgraph.model.scope import Clause
 from holdgraph.model.verdicts import ClaimRef, HoldId
 from holdgraph.runtime.caches import BoundedCache
@@ -58,8 +58,8 @@ class Facts:
         self._lines: list[str] = []
         self._written: set[str] = set()
         self._timings: BoundedCache[Timing, tuple[str, str]] = BoundedCache()
+        self._terms: BoundedCache[RetentionTerm, str] = BoundedCache()
         self._matches: dict[object, str] = {}
-        self._by_wording: BoundedCache[object, str] = BoundedCache()
         self.faults: dict[str, tuple[RecordRow, Doubt]] = {}
         self.holds: dict[str, HoldId] = {}
         self.clauses: dict[str, str] = {}
@@ -211,15 +211,16 @@ class Facts:
     def timing_nodes(self, timing: Timing) -> tuple[str, str]:
         found = self._timings.get(timing)
         if found is None:
-            names = sorted({self._add_term(term) for term in timing.terms})
-            retention = node("retention", digest(names))
+            names = sorted({self._terms.get(term) or self._add_term(term) for term in timing.terms})
+            retention = f"<urn:holdgraph:retention/{plain_digest(names)}>"
             if self._is_new(retention):
-                self._lines.append(triples(retention, (A, HG.Retention), *((HG.term, name) for name in names)))
+                self._lines.append(f"{retention} {A} {HG.Retention} .\n")
+                self._lines += [f"{retention} {HG.term} {name} .\n" for name in names]
             found = self._timings[timing] = self._add_dates(timing.dates), retention
         return found
 
     def _add_dates(self, dates: Dates) -> str:
-        this = f"<urn:holdgraph:dates/{'-'.join([str(int(part)) for part in dates])}>"
+        this = "<urn:holdgraph:dates/%d-%d-%d-%d-%d-%d>" % dates  # noqa: UP031 (it writes truths as numbers)
         if self._is_new(this):
             spans = zip(
                 (HG.earliestDay, HG.latestDay, HG.knownFromDay, HG.knownToDay), map(integer, dates), strict=False
@@ -234,43 +235,39 @@ class Facts:
         claims = [t.claim_node(self._versions[version], position) for version, position in term.claims]
         counted = term.expiry.kind, term.expiry.through, term.not_before, term.unlisted and self.context.schedule.loaded
         action = (term.expiry.action, term.expiry.due) if term.expiry.action in _LATER_STEPS else ()
-        return f"<urn:holdgraph:term/{digest(term.basis, term.wording, counted, claims, *action, *term.decisions)}>"
+        return (
+            f"<urn:holdgraph:term/{plain_digest(term.basis, term.wording, counted, claims, *action, *term.decisions)}>"
+        )
 
     def _add_term(self, term: RetentionTerm) -> str:
         this, expiry = self.term_node(term), term.expiry
-        if self._is_new(this):
-            self.terms.add(this)
-            dated = expiry.kind == "dated"
-            self._lines.append(
-                triples(
-                    this,
-                    (HG.basis, f'"{term.basis}"'),
-                    (HG.throughDay, integer(expiry.through) if dated else None),
-                    (HG.notBeforeDay, integer(term.not_before) if dated else None),
-                    (HG.openBecause, None if dated else text("unlisted" if term.unlisted else expiry.kind)),
-                    # The shapes stored with a run of format 1 read this when it is replayed.
-                    (HG.scheduleLoaded, boolean(self.context.schedule.loaded) if term.unlisted else None),
-                    (HG.finalAction, text(expiry.action) if expiry.action in _LATER_STEPS else None),
-                    (HG.transferAfterDay, integer(expiry.due or LATEST) if expiry.action == "transfer" else None),
-                    (HG.superseded, TRUE if term.superseded_by else None),
-                    (HG.discrepant, TRUE if expiry.discrepancy else None),
-                    *((HG.readIn, t.decision_node(seq)) for seq in term.decisions),
-                )
-            )
+        self._terms[term] = this
+        if this in self.terms:
+            return this
+        self.terms.add(this)
+        said = [f'{HG.basis} "{term.basis}"']
+        if expiry.kind == "dated":
+            said += f"{HG.throughDay} {integer(expiry.through)}", f"{HG.notBeforeDay} {integer(term.not_before)}"
+        else:
+            said.append(f"{HG.openBecause} {text('unlisted' if term.unlisted else expiry.kind)}")
+        if term.unlisted:  # the shapes stored with a run of format 1 read this when it is replayed
+            said.append(f"{HG.scheduleLoaded} {boolean(self.context.schedule.loaded)}")
+        if expiry.action in _LATER_STEPS:
+            said.append(f"{HG.finalAction} {text(expiry.action)}")
+        if expiry.action == "transfer":
+            said.append(f"{HG.transferAfterDay} {integer(expiry.due or LATEST)}")
+        if term.superseded_by:
+            said.append(f"{HG.superseded} {TRUE}")
+        if expiry.discrepancy:
+            said.append(f"{HG.discrepant} {TRUE}")
+        said += [f"{HG.readIn} {t.decision_node(seq)}" for seq in term.decisions]
+        self._lines += [f"{this} {each} .\n" for each in said]
         return this
 
     def answers(self, row: RecordRow, registries: Iterable[tuple[str, bool]]) -> list[KeyAnswers]:
         return [keys for _, keys in self.context.answers(row.names, tuple(registries))]
 
     def match_node(self, row: RecordRow, registries: tuple[tuple[str, bool], ...]) -> str:
-        """Boxes of one series are described in the same words, which need matching only once."""
-        wording = row.names, registries
-        this = self._by_wording.get(wording)
-        if this is None:
-            this = self._by_wording[wording] = self._add_match(row, registries)
-        return this
-
-    def _add_match(self, row: RecordRow, registries: tuple[tuple[str, bool], ...]) -> str:
         answers = self.answers(row, registries)
         substance = registries, *answers
         this = self._matches.get(substance)

@@ -1,14 +1,13 @@
 """Sums up a record's results and rulings as one outcome for each hold."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from holdgraph.check.cover import Cover
-from holdgraph.check.shard_graph import ShardGraph
-from holdgraph.check.terms import claim_node, node
+from holdgraph.check.terms import node
 from holdgraph.domain.context import CheckContext
 from holdgraph.domain.records.series import Series
-from holdgraph.domain.rulings.ruled import Ruled
+from holdgraph.domain.rulings.ruled import UNRULED, Ruled
 from holdgraph.model.verdicts import Finding, HoldId, HoldOutcome, Rule, hold_outcomes
 from holdgraph.runtime.caches import BoundedCache
 
@@ -25,13 +24,14 @@ class HoldOutcomes:
             for name, _ in self._holds.clauses(at):
                 self._releases_of[node("clause", name)].append(seq)
 
-    def of(self, series: Series, findings: list[Finding], graph: ShardGraph) -> tuple[HoldOutcome, ...]:
+    def of(self, series: Series, findings: list[Finding], covers: Sequence[Cover]) -> tuple[HoldOutcome, ...]:
         """Records that meet the same holds share one list of outcomes, however many holds that is."""
         ruled = series.ruled
-        rows = (claim_node(row.version, row.ref[1]) for row in series.rows) if ruled.own or ruled.rest else ()
-        covers = [graph.covers[row] for row in rows if row in graph.covers]
-        of_holds = ((each.rule, each.holds, *each.decisions, not each.inner) for each in findings if each.holds)
-        name = ruled.name, *(cover.node for cover in covers), *of_holds
+        if ruled is UNRULED and not findings:
+            return ()
+        covers = covers if ruled.own or ruled.rest else ()
+        of_holds = [(each.rule, each.holds, *each.decisions, not each.inner) for each in findings if each.holds]
+        name = ruled.name, *[cover.node for cover in covers], *of_holds
         if name not in self._known:
             self._known[name] = hold_outcomes(findings, self._rules, self._cleared(ruled, covers))
         if not ruled.near:
@@ -43,23 +43,21 @@ class HoldOutcomes:
             for each in self._known[name]
         )
 
-    def clauses_met(self, series: Series, graph: ShardGraph) -> tuple[str, ...]:
-        covers = [graph.covers.get(claim_node(row.version, row.ref[1])) for row in series.rows]
-        name = tuple([cover.node for cover in covers if cover])
+    def clauses_met(self, covers: Sequence[Cover], clause_names: Mapping[str, str]) -> tuple[str, ...]:
+        name = tuple([cover.node for cover in covers])
         if name not in self._met:
-            names = {graph.facts.clauses[clause] for cover in covers if cover for clause in cover.grades}
+            names = {clause_names[clause] for cover in covers for clause in cover.grades}
             binding = (
                 it for it in names if any(self._holds[at].in_force(self._as_of) for at in self._holds.behind[it])
             )
             self._met[name] = tuple(sorted(binding))
         return self._met[name]
 
-    def releases(self, series: Series, graph: ShardGraph) -> Iterator[int]:
+    def releases(self, series: Series, covers: Sequence[Cover]) -> Iterator[int]:
         """The decisions that ended a hold whose scope, or a ruling on which, would reach the record."""
         if not self._released:
             return
-        covers = (graph.covers.get(claim_node(row.version, row.ref[1])) for row in series.rows)
-        for clause, grade in (each for cover in covers if cover for each in cover.grades.items()):
+        for clause, grade in (each for cover in covers for each in cover.grades.items()):
             if grade != "excepted":
                 yield from self._releases_of.get(clause, ())
         yield from (self._released[hold] for hold in series.ruled.own if hold in self._released)

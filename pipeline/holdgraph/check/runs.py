@@ -13,6 +13,8 @@ from holdgraph.check.terms import HG
 from holdgraph.check.unchanged import ABOUT_THE_FACTS
 from holdgraph.domain.context import CheckContext, context_hash
 from holdgraph.domain.holds.hold_set import WORKSPACE, Holds
+from holdgraph.domain.holds.scope_reader import Readings
+from holdgraph.domain.holds.statements import readings_in
 from holdgraph.domain.labels import Clearance
 from holdgraph.domain.records.index import RecordIndex
 from holdgraph.domain.rules import our_shapes, shapes_blob
@@ -29,7 +31,8 @@ from holdgraph.model.settings import Settings, checked_settings
 from holdgraph.model.software import software_versions
 from holdgraph.model.text import counted
 from holdgraph.model.verdicts import SUMMARY, Finding, HoldId, Rule, Verdict, tally
-from holdgraph.runtime.processes import available_cores, in_workers
+from holdgraph.runtime.processes import available_cores
+from holdgraph.runtime.worker_pool import in_workers
 from holdgraph.shacl.engine import Engine
 
 # What is being done, how much of it is done, and how much there is if that is known.
@@ -111,6 +114,7 @@ def record_run(
     *,
     versions: Sequence[SourceVersion] | None = None,
     keys: Iterable[str] | None = None,
+    read_before: Readings | None = None,
 ) -> Run:
     """Decide the records of these versions, or those with these keys, or with neither every current one."""
     snapshot, settings, shapes = Snapshot(state, office), options.settings(office), our_shapes()
@@ -118,10 +122,17 @@ def record_run(
     whole = keys is None and _are_all(state, versions)
     last = LastCheck.under(snapshot, shapes_hash) if whole and not options.full and options.engine == "fast" else None
     due = last.due_again(options.as_of) if last and options.are_those_of(last.run) else None
-    read = last.holds if last and due is not None else None
-    holds = read if last and last.has_present_holds else None
+    holds = last.holds if last and due is not None and last.has_present_holds else None
+    if last and due is not None and holds is None:
+        read_before = readings_in(last.holds, contents, settings.date_order)
     context = CheckContext(
-        contents, settings, options.as_of, no_holds=options.no_holds, pooled=pooled, holds=holds, read_before=read
+        contents,
+        settings,
+        options.as_of,
+        no_holds=options.no_holds,
+        pooled=pooled,
+        holds=holds,
+        read_before=read_before,
     )
     _refuse_false_declaration(contents, context)
     for change in context.changes:

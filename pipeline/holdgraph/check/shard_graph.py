@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Set
 from functools import cached_property
 
 from holdgraph.check import terms as t
+from holdgraph.check.cover import Cover
 from holdgraph.check.descriptions import (
     describe_claim,
     describe_clauses,
@@ -36,9 +37,12 @@ class ShardGraph:
         for stable_id in (*shard.holds, *shard.cross_review_clauses):
             self.facts.add_hold(stable_id, self._claims)
         self.series = {self.facts.add_series(series, context.as_of): series for series in records}
-        self.covers = self.facts.add_covers(cover) if cover else {}
+        self._covers = self.facts.add_covers(cover) if cover else {}
         met = ((t.HG.possibleClause, t.node("clause", name)) for name in sorted(met_by_others))
         self._lean = self.facts.take() + t.triples(t.node("cover", "others"), *met)
+
+    def covers_of(self, series: Series) -> list[Cover]:
+        return [it for row in series.rows if (it := self._covers.get(t.claim_node(row.version, row.ref[1])))]
 
     def ntriples(self, predicates: Set[str] | None) -> str:
         """Enough for shapes that read these predicates; `None` is any."""

@@ -23,6 +23,7 @@ from holdgraph.cli.output import destination, progress, tell
 from holdgraph.model.dates import DateOrder
 from holdgraph.model.errors import InputError
 from holdgraph.runtime.processes import collect_seldom
+from holdgraph.runtime.worker_pool import workers_kept
 from holdgraph.workspace import Workspace
 from holdgraph.workspace.report import ReportFormat
 
@@ -79,6 +80,7 @@ def command(
     with (
         destination(output, workspace, [*inputs, map], spreadsheet=format == "csv") as out,
         Workspace(workspace, notify=tell) as opened,
+        workers_kept(),
     ):
         with progress() as update:
             report = opened.check(

@@ -12,6 +12,7 @@ from holdgraph.domain.holds.hold_set import WORKSPACE, Holds
 from holdgraph.domain.holds.keys import ELSEWHERE, KeyAnswers, Keys, cross_review_clauses
 from holdgraph.domain.holds.known_projects import KnownProjects
 from holdgraph.domain.holds.listed import Listed
+from holdgraph.domain.holds.scope_reader import Readings
 from holdgraph.domain.holds.unknown_listed import with_unknown_doubted
 from holdgraph.domain.records.index import Member
 from holdgraph.domain.records.rows import RecordRow
@@ -45,12 +46,12 @@ class CheckContext:
         no_holds: bool = False,
         pooled: bool = False,
         holds: Holds | None = None,
-        read_before: Holds | None = None,
+        read_before: Readings | None = None,
         decisions: Iterable[Decision] | None = None,
         visible: Callable[[ClaimRef], bool] = lambda _: True,
         projects: Container[str] | None = None,
     ) -> None:
-        """`holds` spares reading the registers, and `read_before` reading the scopes that those holds have.
+        """`holds` spares reading the registers, and `read_before` reading those scopes.
 
         `decisions` and `visible` leave out what a reader may not see. `projects` stands in for the records'
         projects, where only some of the records are at hand.
@@ -68,9 +69,7 @@ class CheckContext:
         self.reader = SeriesReader(settings, self.schedule, self.decisions)
         if holds is None:
             known = KnownProjects(contents) if projects is None else projects
-            registers = Registers(contents, settings, self.vocabulary, self.decisions, known)
-            if read_before:
-                registers.remember(read_before)
+            registers = Registers(contents, settings, self.vocabulary, self.decisions, known, read_before)
             holds = Holds(with_unknown_doubted(list(registers.holds()), contents, self.schedule), pooled=pooled)
         self.holds = holds
         self.has_register = any(not source.withdrawn for source in workspace_hold_sources(state))

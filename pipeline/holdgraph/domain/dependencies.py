@@ -1,7 +1,8 @@
 """A hash of all that could change one record's verdict, whatever file or row states it."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache
+from operator import itemgetter
 
 from pydantic_core import to_json
 
@@ -16,10 +17,12 @@ from holdgraph.domain.rulings.ruled import UNRULED, Ruled
 from holdgraph.ingest import readers
 from holdgraph.language import retention, scope
 from holdgraph.model.digest import digest, sha256
+from holdgraph.model.retention import Expiry
 from holdgraph.runtime.caches import BoundedCache
 from holdgraph.shacl.engine import Validator
 
 Registries = tuple[tuple[str, bool], ...]
+_EVENTS = Expiry._fields.index("events")
 
 
 class Dependencies:
@@ -61,17 +64,17 @@ class Dependencies:
     def _own(self, series: Series) -> str:
         context, member = self._context, series.member
         registries = tuple(context.registries(series.rows).items())
-        parts = [part for row in series.rows for part in self._row(row, registries)]
+        parts = [self._row(row, registries) for row in series.rows]
         if context.decisions:
-            parts += [f"decision {each.seq}" for each in series.decisions]
-            parts += [f"behind {seq}" for seq in context.decisions_behind(series)]
-        day, elapsed = context.as_of.day, context.as_of.elapsed
-        parts.append(str([(each > day) + (each >= day) + (each > elapsed) + (each >= elapsed) for each in series.days]))
+            parts += [b"decision %d" % each.seq for each in series.decisions]
+            parts += [b"behind %d" % seq for seq in context.decisions_behind(series)]
         if series.ruled is not UNRULED:
-            parts += self._rulings(series.ruled)
+            parts += map(to_json, self._rulings(series.ruled))
         parts.sort()
-        whole = "\n".join([self._subject_to(registries), member.subject, ascii([*member.containers]), *parts])
-        return sha256(whole.encode())[:24]
+        _, day, elapsed = context.as_of
+        passed = [(each > day) + (each >= day) + (each > elapsed) + (each >= elapsed) for each in series.days]
+        parts.append(to_json((self._subject_to(registries), member.subject, member.containers, passed)))
+        return sha256(b"\n".join(parts))[:24]
 
     def _rulings(self, ruled: Ruled) -> Iterator[str]:
         """A ruling also reaches the holds that continue its own."""
@@ -91,26 +94,35 @@ class Dependencies:
             self._registries[registries] = digest(self._common, listed, unsure, broken)
         return self._registries[registries]
 
-    def _row(self, row: RecordRow, registries: Registries) -> Iterator[str]:
-        answers = self._context.answers(row.names, registries)
-        met = self._reach.met(answers)
-        cells = sorted(zip(row.claim.names, row.claim.values, strict=True))
-        yield f"{cells!a} {row.earlier} {row.overlaps} {self._timing(row.timing)} {met.during(row.timing.dates):x}"
-        for doubt in row.doubts:
-            yield ascii((doubt.kind, doubt.field, doubt.topic, doubt.words or doubt.why))
+    def _row(self, row: RecordRow, registries: Registries) -> bytes:
+        answers, timing = self._context.answers(row.names, registries), row.timing
+        names, order = _column_order(tuple(row.claim.names))
+        cells = order(row.claim.values) if order else sorted(zip(row.claim.names, row.claim.values, strict=True))
+        met = hex(self._reach.met(answers).during(timing.dates))
+        parts = [names, cells, row.earlier, row.overlaps, self._timings.get(timing) or self._timing(timing), met]
+        if row.doubts:
+            parts += sorted((doubt.kind, doubt.field, doubt.topic, doubt.words or doubt.why) for doubt in row.doubts)
         if self._context.user_shapes:
             # An office's shapes can also read where each thing is stated.
-            yield digest(row.ref, answers, [term.claims for term in row.timing.terms])
+            parts.append(digest(row.ref, answers, [term.claims for term in timing.terms]))
+        return to_json(parts)
 
     def _timing(self, timing: Timing) -> str:
-        found = self._timings.get(timing)
-        if found is None:
-            # Without the places of items and events, which move when their files are sorted.
-            terms = [
-                to_json((term[:2], term.expiry._replace(events=()), term.not_before, term[5:])) for term in timing.terms
-            ]
-            found = self._timings[timing] = sha256(b"".join([to_json(timing.dates), *sorted(terms)]))[:24]
+        # Without the places of items and events, which move when their files are sorted.
+        terms = [
+            to_json((it[:2], it.expiry[:_EVENTS], it.expiry[_EVENTS + 1 :], it.not_before, it[5:]))
+            for it in timing.terms
+        ]
+        terms.sort()
+        found = self._timings[timing] = sha256(b"".join([to_json(timing.dates[:]), *terms]))[:24]
         return found
+
+
+@lru_cache(1024)
+def _column_order(names: tuple[str, ...]) -> tuple[str, Callable[[Sequence[str]], object] | None]:
+    """A name for these columns, and what puts their values in the same order however they are arranged."""
+    distinct = 0 < len(names) == len(set(names))
+    return digest(sorted(names)), itemgetter(*sorted(range(len(names)), key=names.__getitem__)) if distinct else None
 
 
 def _kept_together(

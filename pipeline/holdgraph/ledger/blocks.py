@@ -37,13 +37,13 @@ class ClaimBlock:
         return map(self.__getitem__, range(len(self)))
 
     def __getitem__(self, line: int) -> Claim:
-        parts = from_json(self._lines[line])
+        parts = from_json(self._lines[line], cache_strings=False)
         parts[5] = self._names[parts[5]]
         if parts[7]:
             parts[7] = [tuple(span) for span in parts[7]]
         if parts[8]:
             parts[8] = [*map(restored_doubt, parts[8])]
-        return Claim(*parts)
+        return Claim._make(parts)
 
 
 def pack_verdicts(verdicts: Sequence[Verdict]) -> Packed:
@@ -80,7 +80,7 @@ class VerdictBlock:
         return map(self.__getitem__, range(len(self._lines)))
 
     def __getitem__(self, line: int) -> Verdict:
-        parts = from_json(self._lines[line])
+        parts = from_json(self._lines[line], cache_strings=False)
         parts[3], parts[5], parts[6] = _refs(parts[3]), list(map(self._finding, parts[5])), _refs(parts[6])
         if not self.by_position:
             parts[7], parts[-1] = self._outcomes[parts[7]], self.clauses[parts[-1]]

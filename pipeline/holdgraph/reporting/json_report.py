@@ -15,7 +15,7 @@ from holdgraph.ledger.entries import Run
 from holdgraph.reporting.json_lines import JsonLines, Lines, by_verdict
 from holdgraph.reporting.kept_lines import KeptLines
 from holdgraph.reporting.rendering import Renderer
-from holdgraph.runtime.processes import in_workers
+from holdgraph.runtime.worker_pool import in_workers
 
 FORMAT = 1
 PART_BLOCKS = 10

@@ -1,19 +1,19 @@
 """Turns one run's verdicts into records and results, with reasons and quotes made only now."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, cached_property, lru_cache
 
 from holdgraph.access.view import ReaderView, Withheld
 from holdgraph.domain.holds.hold_set import Holds
 from holdgraph.domain.records.rows import extra_values, first_values
-from holdgraph.domain.retention.record_span import SPAN_FIELDS, RecordSpan
+from holdgraph.domain.retention.record_span import RecordSpan, RecordSpans
 from holdgraph.domain.stated_dates import stated_date
 from holdgraph.language.words import queue_status
 from holdgraph.ledger.decisions import ReviewOutcome
 from holdgraph.ledger.entries import Run, SourceVersion
 from holdgraph.model import rule_ids
-from holdgraph.model.claims import Claim
+from holdgraph.model.claims import EXTRA, Claim
 from holdgraph.model.dates import LATEST, PartialDate, iso_day
 from holdgraph.model.remedies import Remedy, compose, parts_of, remedy_of
 from holdgraph.model.verdicts import Finding, HoldId, Rule, Verdict, needs_review
@@ -57,7 +57,7 @@ class Renderer:
         self.quotes = quotes or Quotes(view)
         self.questions, self._versions = RunQuestions(view, run), self.quotes.versions
         self._dates: dict[object, str | None] = {}
-        self._spans: dict[object, tuple[str | None, str | None]] = {}
+        self._spans = RecordSpans(run.settings["date_order"], run.settings["fiscal_year_end"])
 
     @cached_property
     def _hold_reasons(self) -> HoldReasons:
@@ -85,8 +85,8 @@ class Renderer:
         if not claim.row:  # a review's lines may have been wrapped
             values = {name: " ".join(value.split()) for name, value in values.items()}
         get, date = values.get, self._date
-        pulled = needs_review(verdict, self.rules)
-        holds = list(dict.fromkeys([self._holds[each].id for each in verdict.reached_by("covers")]))
+        pulled = bool(verdict.findings) and needs_review(verdict, self.rules)
+        holds = [*dict.fromkeys([self._holds[it].id for it in verdict.reached_by("covers")])] if verdict.holds else []
         overlap = get("overlapping_expires")
         if overlap and len(values) < len(claim.names):
             overlaps = [date(text, "overlapping_expires", version, claim) for text in claim.all("overlapping_expires")]
@@ -99,7 +99,7 @@ class Renderer:
             get("record_category") or None,
             get("related_project") or None,
             get("custodian_office") or None,
-            *self._ends(version, claim, values),
+            *_ends(self._spans.of(claim, version, values)),
             get("retention_code") or None,
             get("retention_period") or None,
             date(get("retention_expires"), "retention_expires", version, claim),
@@ -117,22 +117,9 @@ class Renderer:
             f"sha256:{version.sha256}",
             claim.line,
             self.view.is_stale(self.run, verdict),
-            extra_values(values),
+            extra_values(values) if _has_extras(tuple(claim.names)) else {},
             verdict.action,
         )
-
-    def _ends(self, version: SourceVersion, claim: Claim, values: Mapping[str, str]) -> tuple[str | None, str | None]:
-        """The opened and closed dates, as they were read from all of the row's dates."""
-        if len(values) < len(claim.names):
-            name: object = version.seq, claim.region, *(tuple(claim.all(field)) for field in SPAN_FIELDS)
-        else:
-            name = version.seq, claim.region, *map(values.get, SPAN_FIELDS)
-        if name not in self._spans:
-            settings = self.run.settings
-            span = RecordSpan.read(claim, version, settings["date_order"], settings["fiscal_year_end"])
-            opened, closed = (str(end) if end else None for end in (span.opened, span.closed))
-            self._spans[name] = opened, closed
-        return self._spans[name]
 
     def _date(self, text: str | None, field: str, version: SourceVersion, claim: Claim) -> str | None:
         if not text:
@@ -205,6 +192,18 @@ class Renderer:
         last = decision.until if decision.type == "retain" else LATEST
         until = "until that is revoked" if last == LATEST else f"through {iso_day(last)}"
         return f"{decision.by} decided to keep it {until}: {decision.reason.rstrip('.')}."
+
+
+@lru_cache(256)
+def _has_extras(names: tuple[str, ...]) -> bool:
+    return any(name[0] == EXTRA for name in names)
+
+
+@lru_cache(65_536)
+def _ends(span: RecordSpan) -> tuple[str | None, str | None]:
+    """The opened and closed dates, as they were read from all of the row's dates."""
+    opened, closed = span.opened, span.closed
+    return str(opened) if opened else None, str(closed) if closed else None
 
 
 @lru_cache(4096)

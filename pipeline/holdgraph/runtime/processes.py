@@ -13,18 +13,16 @@ import subprocess
 import sys
 import threading
 import traceback
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from queue import SimpleQueue
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, BinaryIO, NamedTuple
 
 from holdgraph.model.errors import HoldgraphError
 
 _START = "import sys; sys.path[:] = sys.argv[1:]; from holdgraph.runtime.processes import serve; serve()"
 
-Item = TypeVar("Item")
-Answer = TypeVar("Answer")
+
+class _Call(NamedTuple):
+    argument: object
 
 
 class WorkerLostError(HoldgraphError):
@@ -32,7 +30,7 @@ class WorkerLostError(HoldgraphError):
 
 
 class Worker:
-    """Send it a picklable callable, then call that as often as needed."""
+    """Send it a picklable callable, then call that as often as needed, or send it another."""
 
     def __init__(self) -> None:
         self._process = subprocess.Popen(
@@ -49,7 +47,7 @@ class Worker:
 
     def call(self, argument: object) -> Any:
         assert self._process.stdout
-        self.send(pickle.dumps(argument))
+        self.send(pickle.dumps(_Call(argument)))
         try:
             failed, answer = pickle.load(self._process.stdout)
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
@@ -74,41 +72,6 @@ class Worker:
 
 def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def in_workers(function: Callable[[Item], Answer], items: Iterable[Item], jobs: int) -> Iterator[Answer]:
-    """Like `map`. Only a few items are taken ahead, which bounds memory."""
-    if jobs <= 1:
-        yield from map(function, items)
-        return
-    workers = [Worker() for _ in range(jobs)]
-    idle: SimpleQueue[Worker] = SimpleQueue()
-
-    def call(item: Item) -> Answer:
-        worker = idle.get()
-        try:
-            answer: Answer = worker.call(item)
-            return answer
-        finally:
-            idle.put(worker)
-
-    with ThreadPoolExecutor(jobs) as threads:
-        try:
-            pickled = pickle.dumps(function)
-            for worker, _ in zip(workers, threads.map(Worker.send, workers, [pickled] * jobs), strict=True):
-                idle.put(worker)
-            pending: deque[Future[Answer]] = deque()
-            for item in items:
-                pending.append(threads.submit(call, item))
-                if len(pending) > jobs + 1:
-                    yield pending.popleft().result()
-            yield from (future.result() for future in pending)
-        finally:
-            for worker in workers:
-                worker.kill()
-            threads.shutdown(cancel_futures=True)
-            for worker in workers:
-                worker.close()
 
 
 def collect_seldom() -> None:
@@ -143,9 +106,11 @@ def serve() -> None:
     function = received.get()
     with contextlib.suppress(OSError):
         while True:
-            argument = received.get()
+            if not isinstance(message := received.get(), _Call):
+                function = message
+                continue
             try:
-                answer = False, function(argument)
+                answer = False, function(message.argument)
             except Exception as error:
                 known = isinstance(error, HoldgraphError)
                 answer = True, error if known else RuntimeError(f"{type(error).__name__}: {error}")

@@ -14,6 +14,7 @@ from holdgraph.domain.holds.hold_set import WORKSPACE, Hold, Holds, Past, Statem
 from holdgraph.domain.holds.linked_notices import Notices
 from holdgraph.domain.holds.releases import Versions, is_reinstated, is_release_of
 from holdgraph.domain.holds.rewording import plain_words
+from holdgraph.domain.holds.scope_reader import Readings
 from holdgraph.domain.holds.statements import StatementReader, is_notice
 from holdgraph.domain.last_stated import Stated, in_file_order, read_alike, stated_by_id
 from holdgraph.language.scope import Vocabulary
@@ -49,17 +50,11 @@ class Registers:
         vocabulary: Vocabulary,
         decisions: DecisionIndex,
         projects: Container[str],
+        read_before: Readings | None = None,
     ) -> None:
         self.contents, self.decisions = contents, decisions
-        self.reader = StatementReader(settings, vocabulary, decisions, projects)
+        self.reader = StatementReader(settings, vocabulary, decisions, projects, read_before)
         self.follows_changes = any(map(follows_changes, contents.state.versions.values()))
-
-    def remember(self, holds: Holds) -> None:
-        """Spares reading these scopes again. They must have been read with the same settings and records."""
-        versions = self.contents.state.versions
-        for statement in (each for hold in holds.all if not hold.known_projects for each in hold.statements):
-            ref = statement.claim
-            self.reader.remember(Stated(ref, self.contents.claim(ref), versions[ref[0]], 0), statement)
 
     def holds(self) -> Iterator[Hold]:
         state = self.contents.state

@@ -6,14 +6,16 @@ from typing import NamedTuple
 from holdgraph.domain.decisions.changes import follows_changes
 from holdgraph.domain.decisions.index import DecisionIndex
 from holdgraph.domain.holds.criteria import Criteria, criteria_cells
-from holdgraph.domain.holds.hold_set import Statement, reading_from
+from holdgraph.domain.holds.hold_set import Holds, Statement, reading_from
+from holdgraph.domain.holds.scope_reader import Readings, ScopeReader, ScopeText
 from holdgraph.domain.last_stated import Stated
 from holdgraph.domain.stated_dates import StatedDate, stated_date
-from holdgraph.language.scope import Vocabulary, read_scope
+from holdgraph.language.scope import Vocabulary
 from holdgraph.language.words import hold_status, says_none, status_date
+from holdgraph.ledger.contents import Contents
 from holdgraph.ledger.decisions import ScopeReading
 from holdgraph.model.claims import EXTRA, Claim, Doubt, identity
-from holdgraph.model.dates import EARLIEST, LATEST, PartialDate, UnreadableDate, day_number
+from holdgraph.model.dates import EARLIEST, LATEST, DateOrder, PartialDate, UnreadableDate, day_number
 from holdgraph.model.digest import digest
 from holdgraph.model.remedies import compose
 from holdgraph.model.scope import Clause, Reading
@@ -54,56 +56,49 @@ def state_doubts(claim: Claim) -> list[Doubt]:
     return [doubt for doubt in claim.doubts if doubt.kind not in ("unreadable", "unread")]
 
 
-_Text = tuple[str, PartialDate | None, bool]
+def scope_text(stated: Stated, order: DateOrder | None) -> ScopeText:
+    guessed = stated.version.extraction.described.guessed_encoding
+    return ScopeText("\n\n".join(stated.claim.all("scope")), _issued(stated, order), guessed)
 
 
-def _text_of(stated: Stated, words: Words) -> _Text:
-    return "\n\n".join(words.scopes), words.issued, stated.version.extraction.described.guessed_encoding
+def _issued(stated: Stated, order: DateOrder | None) -> PartialDate | None:
+    issued = stated_date(stated.claim.get("issued"), "issued", stated.version, stated.claim, order)
+    return issued if isinstance(issued, PartialDate) else None
+
+
+def readings_in(holds: Holds, contents: Contents, order: DateOrder | None) -> Readings:
+    """Those of an earlier check into which nothing went but the scope's own words."""
+    found = {}
+    for each in (statement for hold in holds.all if not hold.known_projects for statement in hold.statements):
+        stated = Stated(each.claim, contents.claim(each.claim), contents.state.versions[each.claim[0]], 0)
+        added = each.settled_by or each.fault or each.unknown or each.vanished
+        if not (added or criteria_cells(stated.claim) or unread_parts(stated.claim)) and each.reading != Reading():
+            found[scope_text(stated, order)] = each.reading
+    return found
 
 
 class StatementReader:
     def __init__(
-        self, settings: Settings, vocabulary: Vocabulary, decisions: DecisionIndex, projects: Container[str]
+        self,
+        settings: Settings,
+        vocabulary: Vocabulary,
+        decisions: DecisionIndex,
+        projects: Container[str],
+        read_before: Readings | None = None,
     ) -> None:
         self.vocabulary, self._order, self._decisions = vocabulary, settings.date_order, decisions
-        self._settings, self._projects = settings, projects
-        self._readings: dict[_Text, tuple[Reading, set[str]]] = {}
+        self._settings, self._projects, self._scopes = settings, projects, ScopeReader(settings, vocabulary)
+        self._readings = {scope: (reading, dict[str, bool]()) for scope, reading in (read_before or {}).items()}
 
-    def remember(self, stated: Stated, statement: Statement) -> None:
-        """Take a reading from an earlier check, unless more than the scope's own words went into it."""
-        words = self.words(stated)
-        added = statement.settled_by or statement.fault or statement.unknown or statement.vanished or words.columns
-        if not (added or unread_parts(stated.claim)) and statement.reading != Reading():
-            self._readings[_text_of(stated, words)] = statement.reading, set()
-
-    def _read_words(self, text: str, issued: PartialDate | None, guessed: bool) -> tuple[Reading, set[str]]:
-        known: set[str] = set()
-
-        def is_project(key: str) -> bool:
-            if key in self._projects:
-                known.add(key)
-            return key in known
-
-        reading = read_scope(
-            text,
-            self.vocabulary,
-            issued=issued,
-            date_order=self._order,
-            fiscal_year_end=self._settings.fiscal_year_end,
-            guessed=guessed,
-            is_project=is_project,
-        )
-        return reading, known
-
-    def _read_stated(self, stated: Stated, words: Words) -> tuple[Reading, set[str]]:
-        text = _text_of(stated, words)
-        if text not in self._readings:
-            self._readings[text] = self._read_words(*text)
-        return self._readings[text]
+    def _read(self, stated: Stated) -> tuple[Reading, dict[str, bool]]:
+        scope = scope_text(stated, self._order)
+        if scope not in self._readings:
+            self._readings[scope] = self._scopes.read(scope, self._projects)
+        return self._readings[scope]
 
     def known_projects(self, stated: Stated) -> set[str]:
         """The keys of the names in its words that are projects only because the records say so."""
-        return self._read_stated(stated, self.words(stated))[1]
+        return {key for key, is_project in self._read(stated)[1].items() if is_project}
 
     def statement(self, stated: Stated, *, pointer: bool = False) -> Statement:
         """A `pointer` only says where to find the notice."""
@@ -130,12 +125,12 @@ class StatementReader:
         unread = [identity(cell) for name, cell in named if name[0] == EXTRA and any(name[1:] in d.why for d in parts)]
         unread += sorted(doubt.words for doubt in parts if doubt.words)
         columns = sorted({f"{field}: {identity(part)}" for field, part in criteria_cells(claim)})
-        return Words(claim.all("scope"), unread, continues, self._issued(stated), columns)
+        return Words(claim.all("scope"), unread, continues, _issued(stated, self._order), columns)
 
     def first_reading(self, stated: Stated, words: Words, pointer: bool) -> Reading:
         """The machine's."""
         wordless = pointer or (words.continues and not words.scopes)
-        reading = Reading() if wordless else self._read_stated(stated, words)[0]
+        reading = Reading() if wordless else self._read(stated)[0]
         if words.columns:
             beside = Criteria.of(stated, self._settings).beside(reading, "\n".join(words.scopes), self.vocabulary)
             reading = reading._replace(clauses=(*reading.clauses, *beside))
@@ -160,7 +155,7 @@ class StatementReader:
             for each in dates
             if isinstance(each, UnreadableDate)
         ]
-        issued = self._issued(stated) if dated and follows_changes(stated.version) else None
+        issued = _issued(stated, self._order) if dated and follows_changes(stated.version) else None
         if issued and max(dated) < day_number(issued.first):
             faults.append(f"its release date is before it was issued ({issued}); correct one of the two")
         answers = {doubt: self._decisions.answer(doubt) for doubt in state_doubts(claim)}
@@ -170,10 +165,6 @@ class StatementReader:
             return HoldState((LATEST,), faults[0], unanswered)
         kept = any(answer and answer.keeps for answer in answers.values())
         return HoldState((LATEST,) if kept else dated or (EARLIEST,))
-
-    def _issued(self, stated: Stated) -> PartialDate | None:
-        issued = self._date(stated.claim.get("issued"), "issued", stated)
-        return issued if isinstance(issued, PartialDate) else None
 
     def _date(self, text: str, field: str, stated: Stated) -> StatedDate:
         return stated_date(text, field, stated.version, stated.claim, self._order)

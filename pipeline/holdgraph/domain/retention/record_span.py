@@ -1,6 +1,6 @@
 """The days that a row covers: the widest of its opened, closed and covering dates, and of those in its title."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from holdgraph.domain.decisions.changes import follows_changes
@@ -10,6 +10,7 @@ from holdgraph.ledger.entries import SourceVersion
 from holdgraph.model.claims import Claim, Doubt
 from holdgraph.model.dates import EARLIEST, LATEST, DateOrder, DateSpan, PartialDate, UnreadableDate, day_number
 from holdgraph.model.remedies import compose
+from holdgraph.runtime.caches import BoundedCache
 
 SPAN_FIELDS = "record_opened", "record_closed", *COVERING_FIELDS
 
@@ -114,6 +115,23 @@ class RecordSpan(NamedTuple):
         opened = _earliest(self._spans("record_opened"))
         ends = [span.last for span in self._spans("record_closed") if span.last]
         return (opened, min(ends, key=lambda end: end.last)) if opened and ends else None
+
+
+class RecordSpans:
+    """Reads each run of dates once."""
+
+    def __init__(self, order: DateOrder | None, fiscal_year_end: str | None) -> None:
+        self._settings = order, fiscal_year_end
+        self._read: BoundedCache[object, RecordSpan] = BoundedCache()
+
+    def of(self, claim: Claim, version: SourceVersion, values: Mapping[str, str]) -> RecordSpan:
+        repeats = len(values) < len(claim.names)
+        cells = (tuple(claim.all(field)) for field in SPAN_FIELDS) if repeats else map(values.get, SPAN_FIELDS)
+        wording = version.seq, claim.region, bool(claim.row), *cells
+        span = self._read.get(wording)
+        if span is None:
+            span = self._read[wording] = RecordSpan.read(claim, version, *self._settings)
+        return span
 
 
 def unreadable(field: str, date: UnreadableDate) -> Doubt:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from holdgraph.domain.retention.answers import RetentionAnswers, period_wording
@@ -20,6 +20,7 @@ from holdgraph.model.retention import Expiry
 from holdgraph.model.settings import Settings
 from holdgraph.model.text import listed, shortened
 from holdgraph.model.verdicts import ClaimRef
+from holdgraph.runtime.caches import lazy
 
 __all__ = ["Dates", "Event", "RetentionTerm", "StatedTiming", "Timing", "date_faults"]
 
@@ -84,37 +85,31 @@ class Timing:
         if stated.described:
             self.dates = stated.span.dates(stated.described)
         self._schedule = schedule
-        self.doubts = (*doubts, *self._faults(), *self._impossible_events(), *self._outlasting_title(schedule))
+        self.doubts = (*doubts, *self._faults())
+        if stated.event_date or stated.births or stated.events:
+            self.doubts += (*self._impossible_events(),)
+        if stated.described:
+            self.doubts += (*self._outlasting_title(schedule),)
 
-    @cached_property
+    @lazy
     def terms(self) -> tuple[RetentionTerm, ...]:
         """Counted only when asked for, since questions about holds need no more than the dates."""
-        return *self._stated_terms(), *map(self._quoting, self._counted_terms(self._schedule, self.closed))
+        stated = filter(None, map(_stated_term, self.stated.expiries))
+        return *stated, *map(self._quoting, self._counted_terms(self._schedule, self.closed))
 
-    @cached_property
+    @lazy
     def longest(self) -> RetentionTerm | None:
         dated = [term for term in self.terms if term.expiry.kind == "dated"]
         return max(dated, key=lambda term: term.expiry.through, default=None)
 
-    @cached_property
+    @lazy
     def through(self) -> int:
         settled = all(term.expiry.kind == "dated" or term.unlisted for term in self.terms)
         return self.longest.expiry.through if self.longest and settled else 0
 
-    @cached_property
+    @lazy
     def days(self) -> set[int]:
         return {day for term in self.terms for day in (term.expiry.through, term.not_before, term.expiry.due) if day}
-
-    def _stated_terms(self) -> Iterator[RetentionTerm]:
-        for date in self.stated.expiries:
-            if isinstance(date, PartialDate):
-                through = day_number(date.last)
-                step = f"The stated expiry is {date}, which runs through {iso_day(through)}."
-                yield RetentionTerm(
-                    "stated", str(date), Expiry("dated", through, steps=(step,)), day_number(date.first)
-                )
-            elif date and _permanence(date).kind == "permanent":
-                yield RetentionTerm("stated", date.wording, _permanence(date))
 
     def _counted_terms(self, schedule: Schedule, closed: PartialDate | None) -> Iterator[RetentionTerm]:
         stated, settings = self.stated, self._settings
@@ -200,7 +195,7 @@ class Timing:
 
     def _outlasting_title(self, schedule: Schedule) -> Iterator[Doubt]:
         """A later year in a title may be a plan's or a budget's, so a person is asked whether it is the record's."""
-        if not (self.stated.described and self.through):
+        if not self.through:
             return
         bound = self.dates.known_to if self.closed else self.through
         later = [each for each in self.stated.described if max(each.pieces)[0] > bound]
@@ -230,6 +225,17 @@ class _OfSpan(NamedTuple):
 def _of_span(span: RecordSpan) -> _OfSpan:
     """Records with different retentions often have the same dates."""
     return _OfSpan(span.opened, span.closed, span.not_before, span.order(), span.dates(()), (*span.doubts(),))
+
+
+@lru_cache(65_536)
+def _stated_term(date: StatedDate) -> RetentionTerm | None:
+    if isinstance(date, PartialDate):
+        through = day_number(date.last)
+        step = f"The stated expiry is {date}, which runs through {iso_day(through)}."
+        return RetentionTerm("stated", str(date), Expiry("dated", through, steps=(step,)), day_number(date.first))
+    if date and _permanence(date).kind == "permanent":
+        return RetentionTerm("stated", date.wording, _permanence(date))
+    return None
 
 
 def date_faults(field: str, dates: Sequence[StatedDate]) -> Iterator[Doubt]:

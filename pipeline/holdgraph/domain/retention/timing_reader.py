@@ -7,7 +7,7 @@ from functools import lru_cache
 from holdgraph.domain.decisions.changes import follows_changes
 from holdgraph.domain.decisions.index import DecisionIndex
 from holdgraph.domain.retention.answers import RetentionAnswers
-from holdgraph.domain.retention.record_span import SPAN_FIELDS, RecordSpan
+from holdgraph.domain.retention.record_span import SPAN_FIELDS, RecordSpans
 from holdgraph.domain.retention.schedule import Schedule
 from holdgraph.domain.retention.timing import Event, StatedTiming, Timing
 from holdgraph.domain.stated_dates import StatedDate, stated_date
@@ -28,7 +28,9 @@ class TimingReader:
     def __init__(self, settings: Settings, schedule: Schedule, decisions: DecisionIndex) -> None:
         self._answers = RetentionAnswers(decisions)
         self._settings, self._schedule = settings, schedule
-        self._timings: BoundedCache[object, Timing] = BoundedCache()
+        self._spans = RecordSpans(settings.date_order, settings.fiscal_year_end)
+        self._by_wording: BoundedCache[object, Timing] = BoundedCache()
+        self._by_meaning: BoundedCache[StatedTiming, Timing] = BoundedCache()
 
     def date(self, text: str, field: str, version: SourceVersion, claim: Claim) -> StatedDate:
         return stated_date(text, field, version, claim, self._settings.date_order)
@@ -47,23 +49,33 @@ class TimingReader:
             )
         else:
             timed = map(values.get, _TIMED)
-        media = tuple([claim.values[at] for at in _medium_columns(tuple(claim.names))])
-        born = tuple([(claim.names[at], claim.values[at]) for at in _birth_columns(tuple(claim.names))])
-        wording = (version.seq, claim.region, events, described, media, born, *timed)
-        if timing := self._timings.get(wording):
+        media, born = _other_columns(tuple(claim.names))
+        others = [(claim.names[at], claim.values[at]) for at in (*media, *born)] if media or born else ()
+        wording = (version.seq, claim.region, events, described, *timed, *others)
+        if timing := self._by_wording.get(wording):
             return timing
-        span = RecordSpan.read(claim, version, self._settings.date_order, self._settings.fiscal_year_end)
+
+        def stated(field: str) -> tuple[str, ...]:
+            return tuple(claim.all(field)) if repeats else (text,) if (text := values.get(field)) else ()
+
         event_date = self.date(values.get("event_date", ""), "event_date", version, claim)
-        expiries = tuple(
-            self.date(text, "retention_expires", version, claim) for text in claim.all("retention_expires")
+        expiries = [self.date(text, "retention_expires", version, claim) for text in stated("retention_expires")]
+        births = [self.date(claim.values[at], claim.names[at], version, claim) for at in born if claim.values[at]]
+        says = StatedTiming(
+            self._spans.of(claim, version, values),
+            described,
+            event_date,
+            tuple(expiries),
+            stated("retention_period"),
+            stated("retention_code"),
+            events,
+            _one_medium([claim.values[at] for at in media]) if media else "",
+            tuple(births) if births and follows_changes(version) else (),
         )
-        periods, codes = tuple(claim.all("retention_period")), tuple(claim.all("retention_code"))
-        births = tuple(
-            self.date(text, name, version, claim) for name, text in born if text and follows_changes(version)
-        )
-        stated = StatedTiming(span, described, event_date, expiries, periods, codes, events, _one_medium(media), births)
-        timing = self._timings.get(stated) or Timing(stated, self._schedule, self._settings, self._answers)
-        self._timings[wording] = self._timings[stated] = timing
+        timing = self._by_meaning.get(says)
+        if timing is None:
+            timing = self._by_meaning[says] = Timing(says, self._schedule, self._settings, self._answers)
+        self._by_wording[wording] = timing
         return timing
 
     def _described(
@@ -82,14 +94,12 @@ class TimingReader:
 
 
 @lru_cache(maxsize=256)
-def _medium_columns(names: tuple[str, ...]) -> list[int]:
-    headers = (re.sub(r"[\W_]+", " ", name.removeprefix(EXTRA).casefold()).strip() for name in names)
-    return [at for at, header in enumerate(headers) if _MEDIUM.fullmatch(header)]
-
-
-@lru_cache(maxsize=256)
-def _birth_columns(names: tuple[str, ...]) -> list[int]:
-    return [at for at, name in enumerate(names) if heads_birth(name.removeprefix(EXTRA))]
+def _other_columns(names: tuple[str, ...]) -> tuple[list[int], list[int]]:
+    """The places of those that give a medium, and of those that give a date of birth."""
+    headers = [name.removeprefix(EXTRA) for name in names]
+    plain = (re.sub(r"[\W_]+", " ", header.casefold()).strip() for header in headers)
+    media = [at for at, header in enumerate(plain) if _MEDIUM.fullmatch(header)]
+    return media, [at for at, header in enumerate(headers) if heads_birth(header)]
 
 
 def _one_medium(cells: Iterable[str]) -> str:
