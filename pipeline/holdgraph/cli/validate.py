@@ -7,7 +7,7 @@ from typing import BinaryIO
 from holdgraph.cli.output import destination, tell
 from holdgraph.cli.validate_flags import parse
 from holdgraph.model.errors import InputError
-from holdgraph.model.text import printable
+from holdgraph.model.text import counted, printable
 from holdgraph.shacl.api import ValidationReport, validate
 
 
@@ -74,6 +74,8 @@ def _validated(data: list[str], flags: Namespace, mapped: dict[str, str]) -> Val
     )
     for warning in report.warnings:
         tell(f"warning: {warning}")
+    if report.skipped:
+        tell(f"warning: the report names {counted(len(report.skipped), 'fault')} that --lenient passed")
     return report
 
 

@@ -94,8 +94,8 @@ class Kinds:
 
     def _of_objects(self, predicate: str) -> set[str]:
         """One value stands for each datatype: if that is well formed, not every row can fail for its form."""
-        values = set(map(self._graph.objects.__getitem__, self._graph.rows.get(predicate, ())))
-        return set(map(_kind, {datatype_of(value): value for value in sorted(values)}.values()))
+        values = dict.fromkeys(map(self._graph.objects.__getitem__, self._graph.rows.get(predicate, ())))
+        return set(map(_kind, {datatype_of(value): value for value in values}.values()))
 
 
 def _kind(term: str) -> str:
