@@ -24,7 +24,7 @@ def too_many_ways(shapes: Shapes, shape: Shape, limit: int, remedy: str) -> Inpu
 
 
 def allowed_visits(shapes: Shapes) -> int:
-    return MAX_REPEATED_VISITS + sum(len(shape.references()) for shape in shapes.by_node.values())
+    return MAX_REPEATED_VISITS + sum(len(shape.references) for shape in shapes.by_node.values())
 
 
 def refuse_repetition(shapes: Shapes, roots: Iterable[Shape]) -> None:
@@ -37,4 +37,4 @@ def refuse_repetition(shapes: Shapes, roots: Iterable[Shape]) -> None:
                 raise too_many_ways(shapes, root, MAX_REPEATED_VISITS, "share fewer of them, or use the fast engine")
             if not shape.deactivated and shape.node not in above:
                 within = above | {shape.node}
-                ways += [(shapes.by_node[node], within) for node in shape.references()]
+                ways += [(shapes.by_node[node], within) for node in shape.references]

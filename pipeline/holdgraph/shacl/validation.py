@@ -1,8 +1,8 @@
 """One validation of one graph: which nodes each shape checks, and the report."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
-from functools import cache
+from collections.abc import Iterator, Mapping, Sequence, Set
+from functools import cache, partial
 
 import pyoxigraph as ox
 
@@ -113,7 +113,7 @@ class Validation:
             checked=self._checked(done),
             files={document.name: document.sha256 for document in self.data.documents if not document.derived},
             warnings=tuple(dict.fromkeys(warnings)),
-            plan=tuple(dict.fromkeys(self._plan(self.shapes.reachable(shape.node for shape in done)))),
+            _plan=partial(_plan, done, self.reasons, self.engine),
             _origins=tuple(origin for _, origin in results),
             _reasons=self.reasons,
         )
@@ -134,7 +134,7 @@ class Validation:
 
         @cache
         def leads_to_a_name(shape: Shape) -> bool:
-            return any(is_iri(each.node) for each in self.shapes.reachable(shape.nested()))
+            return bool(shape.references) and any(is_iri(each.node) for each in self.shapes.reachable(shape.nested()))
 
         for shape, nodes in pending:  # grows
             known = reached[shape]
@@ -146,17 +146,18 @@ class Validation:
                     pending += ((self.shapes.by_node[node], values) for node in shape.nested())
         return {shape.node: len(nodes) for shape, nodes in reached.items() if shape in self.focus or is_iri(shape.node)}
 
-    def _plan(self, shapes: Iterable[Shape]) -> Iterator[str]:
-        on_pyshacl = "node by node on pySHACL: that engine was chosen"
-        for shape in shapes:
-            name = self.reasons.shape_name(shape.name)
-            if core := [f"sh:{each.parameter}" for each in shape.constraints if not each.sparql]:
-                where = on_pyshacl if self.engine == "pyshacl" else "once over all focus nodes: SHACL Core"
-                path = f" on {path}" if (path := self.reasons.path(shape)) else ""
-                yield f"{name}, {listed(core)}{path}: {where}"
-            for sparql in queries_of([shape]):
-                where = on_pyshacl if self.engine == "pyshacl" else f"{_RUNS[sparql.plan.mode]}: {sparql.plan.why}"
-                yield f"{name}, the query at {sparql.place}: {where}"
+
+def _plan(roots: list[Shape], reasons: Reasons, engine: Engine) -> Iterator[str]:
+    on_pyshacl = "node by node on pySHACL: that engine was chosen"
+    for shape in reasons.shapes.reachable(shape.node for shape in roots):
+        name = reasons.shape_name(shape.name)
+        if core := [f"sh:{each.parameter}" for each in shape.constraints if not each.sparql]:
+            where = on_pyshacl if engine == "pyshacl" else "once over all focus nodes: SHACL Core"
+            path = f" on {path}" if (path := reasons.path(shape)) else ""
+            yield f"{name}, {listed(core)}{path}: {where}"
+        for sparql in queries_of([shape]):
+            where = on_pyshacl if engine == "pyshacl" else f"{_RUNS[sparql.plan.mode]}: {sparql.plan.why}"
+            yield f"{name}, the query at {sparql.place}: {where}"
 
 
 def named_iri(name: str, prefixes: Mapping[str, str]) -> str:

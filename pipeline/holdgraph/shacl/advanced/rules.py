@@ -14,10 +14,9 @@ from holdgraph.shacl.advanced.expressions import evaluate
 from holdgraph.shacl.compiling.problems import ShapeProblems
 from holdgraph.shacl.compiling.shapes import Rule, Shape, Shapes, queries_of
 from holdgraph.shacl.rdf.graph import Document, Graph
-from holdgraph.shacl.rdf.terms import Statement
+from holdgraph.shacl.rdf.terms import THIS, Statement
 from holdgraph.shacl.sparql import comparisons
 from holdgraph.shacl.sparql.construct import is_placeholder
-from holdgraph.shacl.sparql.planning import THIS
 from holdgraph.shacl.validating.fast import FastEngine
 
 # Rules that run on the same graph.

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from holdgraph.model.errors import InputError
 from holdgraph.model.reachable import reachable
-from holdgraph.shacl.compiling.expressions import ExpressionCompiler
 from holdgraph.shacl.compiling.problems import ShapeProblems, check_terms
-from holdgraph.shacl.compiling.queries import QueryCompiler
-from holdgraph.shacl.compiling.rules import RuleCompiler
 from holdgraph.shacl.compiling.shapes import NODE_KINDS, VIOLATION, Constraint, Shape, Shapes, Target
 from holdgraph.shacl.limits import MAX_PATH_STEPS
 from holdgraph.shacl.rdf import patterns
@@ -29,6 +28,11 @@ from holdgraph.shacl.rdf.terms import (
     sh,
     text_of,
 )
+
+if TYPE_CHECKING:
+    from holdgraph.shacl.compiling.expressions import ExpressionCompiler
+    from holdgraph.shacl.compiling.queries import QueryCompiler
+    from holdgraph.shacl.compiling.rules import RuleCompiler
 
 _KINDS: dict[str, Callable[[str], object]] = {
     "an IRI": is_iri,
@@ -88,26 +92,42 @@ class _ShapeCompiler:
         self.graph, self.advanced = graph, advanced
         self.path_steps = 0  # in the path that is being read
         self.shapes, self.problems = Shapes(graph), ShapeProblems(graph)
-        self.sparql = QueryCompiler(self.shapes, self.problems, advanced)
-        self.expressions = ExpressionCompiler(self.sparql, self.whole_path)
-        self.rules = RuleCompiler(self.expressions)
+        self.has_queries = any(sh(name) in graph.rows for name in ("sparql", "parameter", "select", "ask", "construct"))
         self.classes = graph.instances(f"<{RDFS}Class>") | graph.instances(f"<{OWL}Class>")
         self.declared = graph.instances(sh("NodeShape")) | graph.instances(sh("PropertyShape"))
         for name in (*_TARGETS, "target", "property", "sparql", "rule", "expression"):
             self.declared.update(graph.links(sh(name)).first)
 
+    # Shapes that use only SHACL Core start sooner without the modules that these three need.
+    @cached_property
+    def sparql(self) -> "QueryCompiler":
+        from holdgraph.shacl.compiling.queries import QueryCompiler
+
+        return QueryCompiler(self.shapes, self.problems, self.advanced)
+
+    @cached_property
+    def expressions(self) -> "ExpressionCompiler":
+        from holdgraph.shacl.compiling.expressions import ExpressionCompiler
+
+        return ExpressionCompiler(self.sparql, self.whole_path)
+
+    @cached_property
+    def rules(self) -> "RuleCompiler":
+        from holdgraph.shacl.compiling.rules import RuleCompiler
+
+        return RuleCompiler(self.expressions)
+
     def read(self) -> None:
         in_order = [node for node in dict.fromkeys(self.graph.subjects) if node in self.declared]
         # Named shapes go first, so that an anonymous one is met from the shape that gives it a name.
         pending = [(node, node) for node in sorted(in_order, key=is_blank)][::-1]
-        described = set(self.graph.subjects)
         while pending:
             node, name = pending.pop()
             if node not in self.shapes.by_node:
                 shape = self.shapes.by_node[node] = self.shape(node, name)
-                for other in reversed(shape.references() + [each for rule in shape.rules for each in rule.shapes()]):
+                for other in reversed(shape.references + [each for rule in shape.rules for each in rule.shapes()]):
                     pending.append((other, other if is_iri(other) else name))
-                    if is_iri(other) and other not in described:
+                    if is_iri(other) and not self.graph.about(other):
                         missing = self.problems.short(other)
                         self.problems.warn(node, None, f"the shape {missing} is not defined, so everything fits it")
         self.advanced_features()
@@ -118,7 +138,7 @@ class _ShapeCompiler:
                 self.problems.fault_in_every_use(sh(name), f"sh:{name} is an advanced feature; pass -a to use it")
         for node in self.graph.links(sh("js")).first.keys() & self.shapes.by_node.keys():
             self.problems.fault(node, sh("js"), "sh:js is not supported; write the constraint in SPARQL")
-        if self.advanced:
+        if self.advanced and self.has_queries:
             self.sparql.refuse_network_anywhere()
 
     def values(self, node: str, name: str, kind: str, repeatable: bool = True) -> list[str]:
@@ -165,12 +185,12 @@ class _ShapeCompiler:
         shape.properties = self.values(node, "property", "a shape")
         shape.constraints = list(self.constraints(shape))
         if not shape.deactivated:
-            shape.constraints += self.sparql.constraints(shape)
+            shape.constraints += self.sparql.constraints(shape) if self.has_queries else ()
             if self.advanced:
                 shape.constraints += self.expression_constraints(shape)
                 shape.rules = list(self.rules.rules(shape)) if sh("rule") in stated else []
-        counts = [each for each in shape.constraints if each.parameter.startswith("qualified")]
-        if self.graph.values(node, sh("qualifiedValueShape")) and not counts:
+        counts = (each for each in shape.constraints if each.parameter.startswith("qualified"))
+        if sh("qualifiedValueShape") in stated and not any(counts):
             self.problems.warn(node, sh("qualifiedValueShape"), "sh:qualifiedValueShape has no effect without a count")
         return shape
 
@@ -206,8 +226,9 @@ class _ShapeCompiler:
         return Compound(operator, tuple(filter(None, parts))) if parts and all(parts) else None
 
     def targets(self, node: str) -> Iterator[Target]:
+        stated = self.graph.about(node)
         for name, kind in _TARGETS.items():
-            for value in self.values(node, name, kind):
+            for value in self.values(node, name, kind) if sh(name) in stated else ():
                 yield Target(name, value)
         if node in self.classes and node in self.declared:
             yield Target("targetClass", node)
@@ -227,7 +248,7 @@ class _ShapeCompiler:
         node = shape.node
         for _, name in sorted(map(_RANKED.__getitem__, _RANKED.keys() & self.graph.about(node))):
             for argument in self.values(node, name, _PARAMETERS[name], name in _REPEATABLE):
-                if name in _NEED_A_PATH and not self.graph.values(node, sh("path")):
+                if name in _NEED_A_PATH and sh("path") not in self.graph.about(node):
                     self.problems.fault(node, sh(name), f"sh:{name} needs a property shape, one with a sh:path")
                 members = self.details(shape, name, argument)
                 if members is not None:

@@ -15,11 +15,11 @@ from holdgraph.shacl.compiling.shapes import SHAPES_GRAPH, Constraint, Function,
 from holdgraph.shacl.loading.odd_terms import mended_iri, valid_iri
 from holdgraph.shacl.rdf.datatypes import number_of
 from holdgraph.shacl.rdf.paths import as_sparql
-from holdgraph.shacl.rdf.terms import IMPORTS, SH, STANDARD_PREFIXES, TRUE, is_iri, is_literal, sh, text_of
+from holdgraph.shacl.rdf.terms import IMPORTS, SH, STANDARD_PREFIXES, THIS, TRUE, is_iri, is_literal, sh, text_of
 from holdgraph.shacl.sparql import dialect, planning
 from holdgraph.shacl.sparql.grouping import regrouped
 from holdgraph.shacl.sparql.guard import check_syntax, refuse_network
-from holdgraph.shacl.sparql.planning import THIS, Plan
+from holdgraph.shacl.sparql.planning import Plan
 from holdgraph.shacl.sparql.syntax import Call, Query, parse
 from holdgraph.shacl.sparql.tokens import tokens
 

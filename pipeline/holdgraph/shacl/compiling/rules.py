@@ -7,7 +7,7 @@ from holdgraph.model.errors import QueryError
 from holdgraph.shacl.compiling.expressions import ExpressionCompiler
 from holdgraph.shacl.compiling.shapes import SHAPES_GRAPH, NodeExpression, Rule, Shape, ShapeQuery
 from holdgraph.shacl.rdf.datatypes import number_of
-from holdgraph.shacl.rdf.terms import FIRST, TRUE, Statement, is_literal, sh
+from holdgraph.shacl.rdf.terms import FIRST, THIS, TRUE, Statement, is_literal, sh
 from holdgraph.shacl.sparql import construct, planning
 from holdgraph.shacl.sparql.guard import check_syntax, refuse_network
 
@@ -77,7 +77,7 @@ class RuleCompiler:
 
     def construct(self, shape: Shape, node: str) -> tuple[ShapeQuery, tuple[Statement, ...]] | None:
         bindings = {"?currentShape": shape.node, "?shapesGraph": SHAPES_GRAPH}
-        prebound = {planning.THIS, *bindings}
+        prebound = {THIS, *bindings}
         try:
             text, prefixes = self.queries.text(node, "construct"), self.queries.prefixes(node)
             refuse_network(text, prefixes)

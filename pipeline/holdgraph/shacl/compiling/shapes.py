@@ -3,18 +3,22 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from holdgraph.shacl.rdf.graph import Graph
 from holdgraph.shacl.rdf.paths import PropertyPath
 from holdgraph.shacl.rdf.terms import Statement, sh
-from holdgraph.shacl.sparql.planning import Plan, Reads
-from holdgraph.shacl.sparql.syntax import Query
+
+if TYPE_CHECKING:
+    from holdgraph.shacl.sparql.planning import Plan, Reads
+    from holdgraph.shacl.sparql.syntax import Query
 
 VIOLATION, WARNING, INFO = sh("Violation"), sh("Warning"), sh("Info")
 SHAPES_GRAPH = "<urn:holdgraph:shapes-graph>"
 # The components whose results have a sh:sourceConstraint.
 NAME_THEIR_CONSTRAINT = sh("SPARQLConstraintComponent"), sh("ExpressionConstraintComponent")
+_LIST_SHAPES = {"and", "or", "xone", "qualifiedMinCount", "qualifiedMaxCount"}
 # The characters with which the terms of each kind begin.
 NODE_KINDS = {
     sh("IRI"): "<",
@@ -26,15 +30,15 @@ NODE_KINDS = {
 }
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class ShapeQuery:
     """A query of a constraint, a validator or a target."""
 
     node: str
     place: str
-    query: Query
-    plan: Plan
-    reads: Reads
+    query: "Query"
+    plan: "Plan"
+    reads: "Reads"
     bindings: dict[str, str]  # the pre-bound variables that are the same for every focus node
 
 
@@ -65,7 +69,7 @@ def _arguments(operator: str, *expressions: NodeExpression) -> list[Any]:
     return [step.argument for expression in expressions for step in expression if step.operator == operator]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Rule:
     """A triple rule has `triple`. A SPARQL rule has a SELECT, whose solutions fill in `template`."""
 
@@ -84,7 +88,7 @@ class Rule:
         return [self.sparql] if self.sparql else _arguments("query", *self.triple)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Constraint:
     parameter: str  # its local name in SHACL, such as `minCount`; `sparql` for every SPARQL-based constraint
     component: str
@@ -100,7 +104,7 @@ class Constraint:
             return tuple(_arguments("filterShape", self.expression))
         if self.parameter in ("node", "not"):
             return (self.argument,)
-        return self.members if self.parameter.startswith(("and", "or", "xone", "qualified")) else ()
+        return self.members if self.parameter in _LIST_SHAPES else ()
 
 
 class Target(NamedTuple):
@@ -109,7 +113,7 @@ class Target(NamedTuple):
     sparql: ShapeQuery | None = None
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Shape:
     node: str
     name: str  # the nearest shape that has an IRI, if there is one
@@ -122,6 +126,7 @@ class Shape:
     properties: list[str] = field(default_factory=list)
     rules: list[Rule] = field(default_factory=list)
 
+    @cached_property
     def references(self) -> list[str]:
         return self.properties + [node for constraint in self.constraints for node in constraint.shapes()]
 
@@ -130,7 +135,7 @@ class Shape:
         return self.properties + [node for each in self.constraints if not each.expression for node in each.shapes()]
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Shapes:
     graph: Graph
     by_node: dict[str, Shape] = field(default_factory=dict)
@@ -148,7 +153,7 @@ class Shapes:
             shape = self.by_node[pending.pop()]
             if shape.node not in found and not shape.deactivated:
                 found[shape.node] = shape
-                pending += shape.references()[::-1]
+                pending += shape.references[::-1]
         return list(found.values())
 
 

@@ -35,6 +35,7 @@ _SYNTAXES = {
 _BY_NAME = {name: syntax for syntax, names in _SYNTAXES.items() for name in names}
 _BLOCK_BYTES = 1 << 18
 _BLOCK_STATEMENTS = 4096
+_OPENING = ord("<")  # quicker to look for than bytes
 _DEEPEST_TERM = 2000
 _TRIPLE_TERMS = "it has RDF 1.2 triple terms, which belong to SHACL 1.2 and are not supported"
 
@@ -64,7 +65,7 @@ class _LineByLine:
 
     def read(self, size: int) -> bytes:
         line = self.readline(size)
-        if b"<<" in line:
+        if _OPENING in line and b"<<" in line:
             # Oxigraph recurses on triple terms, and a stack overflow there would end the process.
             self.open_terms = max(0, self.open_terms + line.count(b"<<") - line.count(b">>"))
             if self.open_terms > _DEEPEST_TERM:

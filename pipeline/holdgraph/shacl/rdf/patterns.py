@@ -3,6 +3,7 @@
 Oxigraph matches in linear time. The `regex` package takes what it cannot, such as a back-reference or a block.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
@@ -19,6 +20,9 @@ if TYPE_CHECKING:
     import regex
 
 MAX_SECONDS = 5  # for one value, where matching backtracks
+# Patterns written for UTF-16 name surrogates. No text holds one, and Oxigraph refuses it.
+_SURROGATES = re.compile(r"(?<!-)\\U0000D[89A-F]\w\w(?:-\\U0000D[89A-F]\w\w)?+(?!-)")
+_NO_CHARACTER = r"[^\x00-\U0010FFFF]"
 
 
 def is_valid(pattern: str, flags: str) -> bool:
@@ -36,7 +40,7 @@ def can_backtrack(pattern: str, flags: str) -> bool:
 def for_oxigraph(pattern: str, flags: str) -> str | None:
     """The same pattern, with its flags, as Oxigraph must be given it; None if it cannot be."""
     try:
-        translation = translated(pattern, flags)
+        translation = _SURROGATES.sub(lambda _: _NO_CHARACTER, translated(pattern, flags))
     except ValueError:
         return None
     return translation if _selected(['""'], "isLiteral", translation) else None

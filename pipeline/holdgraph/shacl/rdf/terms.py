@@ -18,6 +18,7 @@ Statement = tuple[str, str, str]
 TYPE, FIRST, REST, NIL = (f"<{RDF}{name}>" for name in ("type", "first", "rest", "nil"))
 SUBCLASS_OF = f"<{RDFS}subClassOf>"
 IMPORTS = f"<{OWL}imports>"
+THIS = "?this"  # the variable of the focus node
 STRING = f"<{XSD}string>"
 LANG_STRING = f"<{RDF}langString>"
 _DIRECTED_STRING = f"<{RDF}dirLangString>"  # RDF 1.2's, as in "text"@ar--rtl

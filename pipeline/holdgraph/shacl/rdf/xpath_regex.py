@@ -23,6 +23,8 @@ _COUNT = re.compile(r"\{(?:[0-9]+,?|[0-9]*,[0-9]+)\}")
 _POSIX_CLASS = re.compile(r"\[:\^?[a-z]+:\]")
 _INLINE_FLAGS = re.compile(r"\(\?([a-z]+)[-:)]")
 _CAPTURE = re.compile(r"\((?!\?)|\(\?P?<\w")
+# What both syntaxes write alike. Most of a long pattern is this, so it is taken in one step.
+_UNCHANGED = re.compile(r"(?:[A-Za-z0-9()|*+?/,;=@%!']|\[(?:[A-Za-z0-9](?:-[A-Za-z0-9])?)+\])+(?<![(?P])")
 _CLASS_OR_SPACE = re.compile(r"(\\[^ \t\n\r]|\[(?:\\.|[^\]\\])*\]+)|[ \t\n\r]", re.DOTALL)
 _IN_REPLACEMENT = re.compile(r"\$([0-9]+)|\\([\\$])|(.)", re.DOTALL)
 
@@ -98,6 +100,9 @@ class _Translator:
         return "".join(parts)
 
     def part(self) -> str:
+        if same := self.match(_UNCHANGED):
+            self.groups += len(_CAPTURE.findall(same[0]))
+            return same[0]
         if count := self.match(_COUNT):
             return count[0].replace("{,", "{0,")
         self.groups += bool(_CAPTURE.match(self.pattern, self.position))

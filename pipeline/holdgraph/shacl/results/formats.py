@@ -1,6 +1,5 @@
 """Writes a validation report for people and for programs."""
 
-import csv
 import io
 import json
 from collections import Counter
@@ -8,7 +7,6 @@ from collections.abc import Iterator
 
 import pyoxigraph as ox
 
-from holdgraph.model.bundled import bundled
 from holdgraph.model.errors import InputError
 from holdgraph.model.text import counted, inert_cell, listed, printable
 from holdgraph.shacl.rdf.graph import at_line
@@ -117,6 +115,8 @@ def _as_object(result: ValidationResult) -> dict[str, object]:
 
 
 def _as_csv(report: ValidationReport) -> str:
+    import csv
+
     written = io.StringIO()
     writer = csv.writer(written)
     writer.writerow(ValidationResult._fields)
@@ -131,6 +131,8 @@ def _as_csv(report: ValidationReport) -> str:
 
 def _as_html(report: ValidationReport) -> str:
     import jinja2
+
+    from holdgraph.model.bundled import bundled
 
     source = bundled("reports", "templates", "validation.html").read_text(encoding="utf-8")
     template = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined).from_string(source)

@@ -1,7 +1,7 @@
 """What `validate` returns."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import compress
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
@@ -45,11 +45,16 @@ class ValidationReport:
     checked: Mapping[str, int]  # how many nodes each shape checked
     files: Mapping[str, str | None]  # the SHA-256 of each data file
     warnings: tuple[str, ...]
-    plan: tuple[str, ...] = field(repr=False)  # where each constraint ran, and why
+    _plan: Callable[[], Iterable[str]] = field(repr=False, compare=False)
     _origins: tuple[Origin, ...] = field(repr=False, compare=False)
     _reasons: Reasons = field(repr=False, compare=False)
     skipped: tuple[str, ...] = ()  # each fault that `lenient` passed, and what was done about it
     _graph_format: Format | None = field(default=None, repr=False, compare=False)  # unpacks the graph as bytes
+
+    @property
+    def plan(self) -> tuple[str, ...]:
+        """Where each constraint ran, and why."""
+        return tuple(dict.fromkeys(self._plan()))
 
     def serialize(self, format: Format = "human") -> str:
         from holdgraph.shacl.results.formats import render

@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from itertools import accumulate
 
 from holdgraph.model.errors import QueryError
-from holdgraph.shacl.rdf.terms import Statement
-from holdgraph.shacl.sparql.planning import THIS
+from holdgraph.shacl.rdf.terms import THIS, Statement
 from holdgraph.shacl.sparql.syntax import TriplePattern, parse
 from holdgraph.shacl.sparql.tokens import tokens
 

@@ -6,7 +6,8 @@ SPARQL forbids that for a variable, but `$this` is a constant to each run, and p
 from collections.abc import Iterator, Mapping
 
 from holdgraph.model.errors import QueryError
-from holdgraph.shacl.sparql.planning import THIS, is_aggregated
+from holdgraph.shacl.rdf.terms import THIS
+from holdgraph.shacl.sparql.planning import is_aggregated
 from holdgraph.shacl.sparql.syntax import AGGREGATES, Call, Expression, Group, Query, Select, Term, parse
 from holdgraph.shacl.sparql.tokens import tokens
 

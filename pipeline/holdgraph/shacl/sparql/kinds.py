@@ -7,9 +7,8 @@ from holdgraph.shacl.compiling.shapes import ShapeQuery
 from holdgraph.shacl.rdf.datatypes import date_family, family_of
 from holdgraph.shacl.rdf.graph import Graph
 from holdgraph.shacl.rdf.paths import PropertyPath, may_be_empty
-from holdgraph.shacl.rdf.terms import LANG_STRING, STANDARD_PREFIXES, XSD, compact, datatype_of, text_of
+from holdgraph.shacl.rdf.terms import LANG_STRING, STANDARD_PREFIXES, THIS, XSD, compact, datatype_of, text_of
 from holdgraph.shacl.sparql import extensions
-from holdgraph.shacl.sparql.planning import THIS
 from holdgraph.shacl.sparql.syntax import Call, Expression, Nested, Term, TriplePattern
 
 UNKNOWN, NOT_A_LITERAL = "unknown", "IRI or blank node"

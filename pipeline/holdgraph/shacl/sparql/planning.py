@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple
 from holdgraph.model.errors import QueryError
 from holdgraph.shacl.rdf.graph import Graph
 from holdgraph.shacl.rdf.paths import may_be_empty, may_match, steps
+from holdgraph.shacl.rdf.terms import THIS
 from holdgraph.shacl.sparql.syntax import (
     AGGREGATES,
     Call,
@@ -25,8 +26,6 @@ from holdgraph.shacl.sparql.syntax import (
     TriplePattern,
     within,
 )
-
-THIS = "?this"
 
 
 class Plan(NamedTuple):

@@ -9,10 +9,10 @@ from holdgraph.model.errors import InputError
 from holdgraph.shacl.compiling.shapes import ShapeQuery, Shapes
 from holdgraph.shacl.limits import MAX_CALL_DEPTH
 from holdgraph.shacl.rdf.graph import Graph
-from holdgraph.shacl.rdf.terms import FALSE, TRUE, as_oxigraph
+from holdgraph.shacl.rdf.terms import FALSE, THIS, TRUE, as_oxigraph
 from holdgraph.shacl.sparql import extensions
 from holdgraph.shacl.sparql.literals import undisguised
-from holdgraph.shacl.sparql.planning import THIS, finds_nothing
+from holdgraph.shacl.sparql.planning import finds_nothing
 from holdgraph.shacl.sparql.store import QueryStore, Solution
 
 if TYPE_CHECKING:

@@ -10,10 +10,10 @@ from holdgraph.model.errors import InputError
 from holdgraph.shacl.compiling.shapes import SHAPES_GRAPH, ShapeQuery
 from holdgraph.shacl.rdf.graph import Graph
 from holdgraph.shacl.rdf.paths import Compound, steps
-from holdgraph.shacl.rdf.terms import is_blank
+from holdgraph.shacl.rdf.terms import THIS, is_blank
 from holdgraph.shacl.sparql import joins, literals
 from holdgraph.shacl.sparql.literals import Edit, disguised, fragile, undisguised
-from holdgraph.shacl.sparql.planning import THIS, Reads
+from holdgraph.shacl.sparql.planning import Reads
 from holdgraph.shacl.sparql.syntax import Call, Computed, Group, Nested, Query, Term, TriplePattern
 
 Solution = dict[str, str]

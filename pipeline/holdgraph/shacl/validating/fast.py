@@ -3,18 +3,20 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Set
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from holdgraph.model.errors import InputError
 from holdgraph.shacl import limits
 from holdgraph.shacl.compiling.problems import ShapeProblems
 from holdgraph.shacl.compiling.shapes import Breach, Constraint, Failure, Shape, ShapeQuery, Shapes, Target
 from holdgraph.shacl.rdf.graph import Graph
-from holdgraph.shacl.rdf.terms import TRUE, is_iri, language_of, literal, text_of
+from holdgraph.shacl.rdf.terms import THIS, TRUE, is_iri, language_of, literal, text_of
 from holdgraph.shacl.sparql import mixed_dates
-from holdgraph.shacl.sparql.planning import THIS
-from holdgraph.shacl.sparql.running import QueryRunner
-from holdgraph.shacl.sparql.store import Solution
 from holdgraph.shacl.validating.core import ValueNodes
+
+if TYPE_CHECKING:
+    from holdgraph.shacl.sparql.running import QueryRunner
 
 _PLACEHOLDER = re.compile(r"\{[?$](\w+)\}")
 _REMEDY = "nest them with sh:node, which reports a fault once, in place of sh:property"
@@ -27,7 +29,7 @@ class FastEngine:
         """`queries` are all that the run may need."""
         self.shapes, self.graph = shapes, graph
         self.warnings: list[str] = []
-        self.queries = QueryRunner(shapes, graph, queries)
+        self._needed = queries
         self._targets: dict[frozenset[Target], Set[str]] = {}
         # For the shapes that others refer to: the nodes that were checked, and those that do not conform.
         self._checked: defaultdict[str, set[str]] = defaultdict(set)
@@ -37,6 +39,12 @@ class FastEngine:
         self._allowed_visits = limits.allowed_visits(shapes)
         self._visited: set[str] = set()  # from the present shape with targets
         self._visits = 0
+
+    @cached_property
+    def queries(self) -> "QueryRunner":
+        from holdgraph.shacl.sparql.running import QueryRunner
+
+        return QueryRunner(self.shapes, self.graph, self._needed)
 
     def focus_nodes(self, shape: Shape) -> Set[str]:
         if shape.targets not in self._targets:
@@ -120,11 +128,13 @@ class FastEngine:
 
     def _cycle(self, shape: Shape) -> list[str]:
         """The shapes that this one refers to and that refer back to it."""
+        if not shape.references:
+            return []
         return [node for node in self._reached(shape.node) if shape.node in self._reached(node)]
 
     def _reached(self, node: str) -> set[str]:
         if node not in self._reach:
-            self._reach[node] = {each.node for each in self.shapes.reachable(self.shapes.by_node[node].references())}
+            self._reach[node] = {each.node for each in self.shapes.reachable(self.shapes.by_node[node].references)}
         return self._reach[node]
 
     def _settle(self, cycle: list[str], batches: list[tuple[Shape, Set[str]]]) -> None:
@@ -162,7 +172,7 @@ class FastEngine:
 
 
 def _as_failures(
-    shape: Shape, constraint: Constraint, sparql: ShapeQuery, rows: Iterable[Solution]
+    shape: Shape, constraint: Constraint, sparql: ShapeQuery, rows: Iterable[dict[str, str]]
 ) -> Iterator[Failure]:
     templated = any(_PLACEHOLDER.search(message) for message in constraint.messages)
     for row in rows:
@@ -180,6 +190,6 @@ def _as_failures(
         yield Failure(focus, value, path if path[:1] == "<" else "", messages)
 
 
-def _filled(message: str, row: Solution) -> str:
+def _filled(message: str, row: dict[str, str]) -> str:
     text = _PLACEHOLDER.sub(lambda m: text_of(row[f"?{m[1]}"]) if f"?{m[1]}" in row else m[0], text_of(message))
     return literal(text, language=language_of(message))
