@@ -3,7 +3,6 @@
 import os
 import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Literal, get_args
 
 from holdgraph.model.errors import InputError
@@ -133,7 +132,7 @@ def validate(
             except InputError as error:
                 raise InputError([*skipped, *error.faults]) from None
         report = validation.report(allowed, abort_on_first or abort_on_error, warnings + odd_terms.warnings)
-        report = replace(report, skipped=tuple(dict.fromkeys(skipped)), _graph_format=graph_format)
+        report.skipped, report._graph_format = tuple(dict.fromkeys(skipped)), graph_format
     except RecursionError:
         raise InputError("the shapes or the data are nested too deeply to validate") from None
     for line in report.plan if debug else ():

@@ -106,16 +106,14 @@ class Validation:
 
             runner = self.checker.queries if isinstance(self.checker, FastEngine) else None
             warnings += comparisons.warnings(self.data, sparql, runner)
-        results = results_of(self._origins(breaches), self.data, self.reasons)
         return ValidationReport(
             conforms=all(breach.shape.severity in allowed for breach in breaches),
-            results=tuple(result for result, _ in results),
+            found=results_of(self._origins(breaches), self.data, self.reasons),
             checked=self._checked(done),
             files={document.name: document.sha256 for document in self.data.documents if not document.derived},
             warnings=tuple(dict.fromkeys(warnings)),
-            _plan=partial(_plan, done, self.reasons, self.engine),
-            _origins=tuple(origin for _, origin in results),
-            _reasons=self.reasons,
+            plan=partial(_plan, done, self.reasons, self.engine),
+            reasons=self.reasons,
         )
 
     def _origins(self, breaches: list[Breach]) -> list[Origin]:

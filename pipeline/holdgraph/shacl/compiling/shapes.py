@@ -1,7 +1,6 @@
 """Compiled shapes: plain data, which can be pickled. Shapes refer to each other by their node."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -30,16 +29,18 @@ NODE_KINDS = {
 }
 
 
-@dataclass(eq=False, repr=False)
 class ShapeQuery:
-    """A query of a constraint, a validator or a target."""
+    """A query of a constraint, a validator, a target, a rule or a function."""
 
-    node: str
-    place: str
-    query: "Query"
-    plan: "Plan"
-    reads: "Reads"
-    bindings: dict[str, str]  # the pre-bound variables that are the same for every focus node
+    def __init__(
+        self, node: str, place: str, query: "Query", plan: "Plan", reads: "Reads", bindings: dict[str, str]
+    ) -> None:
+        self.node, self.place, self.query, self.plan, self.reads = node, place, query, plan, reads
+        self.bindings = bindings  # the pre-bound variables that are the same for every focus node
+
+    def variant(self, query: "Query", bindings: Mapping[str, str]) -> "ShapeQuery":
+        """With another text that reads the same triples, or with further variables pre-bound."""
+        return ShapeQuery(self.node, self.place, query, self.plan, self.reads, {**self.bindings, **bindings})
 
 
 class Parameter(NamedTuple):
@@ -69,17 +70,21 @@ def _arguments(operator: str, *expressions: NodeExpression) -> list[Any]:
     return [step.argument for expression in expressions for step in expression if step.operator == operator]
 
 
-@dataclass(eq=False, repr=False)
 class Rule:
     """A triple rule has `triple`. A SPARQL rule has a SELECT, whose solutions fill in `template`."""
 
-    node: str
-    shape_order: Decimal
-    order: Decimal
-    conditions: tuple[str, ...]
-    triple: tuple[NodeExpression, ...]
-    sparql: ShapeQuery | None = None
-    template: tuple[Statement, ...] = ()
+    def __init__(
+        self,
+        node: str,
+        shape_order: Decimal,
+        order: Decimal,
+        conditions: tuple[str, ...],
+        triple: tuple[NodeExpression, ...],
+        sparql: ShapeQuery | None = None,
+        template: tuple[Statement, ...] = (),
+    ) -> None:
+        self.node, self.shape_order, self.order, self.conditions = node, shape_order, order, conditions
+        self.triple, self.sparql, self.template = triple, sparql, template
 
     def shapes(self) -> list[str]:
         return [*self.conditions, *_arguments("filterShape", *self.triple)]
@@ -88,16 +93,20 @@ class Rule:
         return [self.sparql] if self.sparql else _arguments("query", *self.triple)
 
 
-@dataclass(eq=False, repr=False)
 class Constraint:
-    parameter: str  # its local name in SHACL, such as `minCount`; `sparql` for every SPARQL-based constraint
-    component: str
-    argument: str
-    # A list's members; a pattern's flags; the predicates that `closed` allows; a qualified shape and its siblings.
-    members: tuple[str, ...] = ()
-    messages: tuple[str, ...] = ()
-    sparql: ShapeQuery | None = None
-    expression: NodeExpression = ()
+    def __init__(
+        self,
+        parameter: str,  # its local name in SHACL, such as `minCount`; `sparql` for every SPARQL-based constraint
+        component: str,
+        argument: str,
+        # A list's members; a pattern's flags; the predicates that `closed` allows; a qualified shape and its siblings.
+        members: tuple[str, ...] = (),
+        messages: tuple[str, ...] = (),
+        sparql: ShapeQuery | None = None,
+        expression: NodeExpression = (),
+    ) -> None:
+        self.parameter, self.component, self.argument, self.members = parameter, component, argument, members
+        self.messages, self.sparql, self.expression = messages, sparql, expression
 
     def shapes(self) -> tuple[str, ...]:
         if self.expression:
@@ -113,18 +122,18 @@ class Target(NamedTuple):
     sparql: ShapeQuery | None = None
 
 
-@dataclass(eq=False, repr=False)
 class Shape:
-    node: str
-    name: str  # the nearest shape that has an IRI, if there is one
-    path: PropertyPath | None = None
-    severity: str = VIOLATION
-    deactivated: bool = False
-    messages: tuple[str, ...] = ()
-    targets: frozenset[Target] = frozenset()
-    constraints: list[Constraint] = field(default_factory=list)
-    properties: list[str] = field(default_factory=list)
-    rules: list[Rule] = field(default_factory=list)
+    def __init__(self, node: str, name: str) -> None:
+        self.node = node
+        self.name = name  # the nearest shape that has an IRI, if there is one
+        self.path: PropertyPath | None = None
+        self.severity = VIOLATION
+        self.deactivated = False
+        self.messages: tuple[str, ...] = ()
+        self.targets: frozenset[Target] = frozenset()
+        self.constraints: list[Constraint] = []
+        self.properties: list[str] = []
+        self.rules: list[Rule] = []
 
     @cached_property
     def references(self) -> list[str]:
@@ -135,12 +144,12 @@ class Shape:
         return self.properties + [node for each in self.constraints if not each.expression for node in each.shapes()]
 
 
-@dataclass(eq=False, repr=False)
 class Shapes:
-    graph: Graph
-    by_node: dict[str, Shape] = field(default_factory=dict)
-    warnings: list[str] = field(default_factory=list)
-    functions: dict[str, Function] = field(default_factory=dict)  # those that are called
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        self.by_node: dict[str, Shape] = {}
+        self.warnings: list[str] = []
+        self.functions: dict[str, Function] = {}  # those that are called
 
     def targeted(self) -> list[Shape]:
         return [shape for shape in self.by_node.values() if shape.targets]

@@ -4,7 +4,6 @@ from array import array
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass, field, replace
 from itertools import accumulate, chain, compress, count, filterfalse, repeat
 from operator import ne
 from typing import Any, NamedTuple
@@ -81,17 +80,16 @@ def at_line(name: str, line: int | None) -> str:
     return f"{name} line {line}" if line else name
 
 
-@dataclass
 class Document:
     """One input, and the rows that came from it."""
 
-    name: str
-    first_row: int
-    sha256: str | None = None
-    derived: bool = False  # by inference or rules, or taken from an ontology
-    base: str = ""  # against which its relative IRIs are resolved
-    # For each line, how many rows the graph had when that line began. Empty where lines are unknown.
-    line_starts: "array[int]" = field(default_factory=lambda: array("I"))
+    def __init__(self, name: str, first_row: int, derived: bool = False, base: str = "") -> None:
+        self.name, self.first_row = name, first_row
+        self.derived = derived  # by inference or rules, or taken from an ontology
+        self.base = base  # against which its relative IRIs are resolved
+        self.sha256: str | None = None
+        # For each line, how many rows the graph had when that line began. Empty where lines are unknown.
+        self.line_starts = array("I")
 
 
 class Graph:
@@ -165,8 +163,10 @@ class Graph:
         self.graph_names.update((moved[row], name) for row, name in other.graph_names.items() if row in moved)
         before = list(accumulate(map(moved.__contains__, range(len(other))), initial=first))
         for each in other.documents:
-            lines = array("I", map(before.__getitem__, each.line_starts))
-            self.documents.append(replace(each, first_row=before[each.first_row], derived=True, line_starts=lines))
+            document = Document(each.name, before[each.first_row], derived=True)
+            document.sha256 = each.sha256
+            document.line_starts.extend(map(before.__getitem__, each.line_starts))
+            self.documents.append(document)
         self.prefixes = other.prefixes | self.prefixes
 
     def copy(self) -> "Graph":

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
 from itertools import compress
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from holdgraph.model.text import counted
 from holdgraph.shacl.compiling.shapes import Origin
 from holdgraph.shacl.rdf.graph import Graph
 from holdgraph.shacl.rdf.paths import as_sparql
@@ -36,20 +37,35 @@ class ValidationResult(NamedTuple):
     details: tuple["ValidationResult", ...] = ()  # why the value does not conform to a nested shape
 
 
-@dataclass(frozen=True)
 class ValidationReport:
     """True if the data conforms. Unpacks as pySHACL's result does: `conforms, graph, text = report`."""
 
-    conforms: bool
-    results: tuple[ValidationResult, ...] = field(repr=False)
-    checked: Mapping[str, int]  # how many nodes each shape checked
-    files: Mapping[str, str | None]  # the SHA-256 of each data file
-    warnings: tuple[str, ...]
-    _plan: Callable[[], Iterable[str]] = field(repr=False, compare=False)
-    _origins: tuple[Origin, ...] = field(repr=False, compare=False)
-    _reasons: Reasons = field(repr=False, compare=False)
-    skipped: tuple[str, ...] = ()  # each fault that `lenient` passed, and what was done about it
-    _graph_format: Format | None = field(default=None, repr=False, compare=False)  # unpacks the graph as bytes
+    def __init__(
+        self,
+        conforms: bool,
+        found: list[tuple[ValidationResult, Origin]],
+        checked: Mapping[str, int],
+        files: Mapping[str, str | None],
+        warnings: tuple[str, ...],
+        plan: Callable[[], Iterable[str]],
+        reasons: Reasons,
+    ) -> None:
+        self.conforms = conforms
+        self.results = tuple(result for result, _ in found)
+        self.checked = checked  # how many nodes each shape checked
+        self.files = files  # the SHA-256 of each data file
+        self.warnings = warnings
+        self.skipped: tuple[str, ...] = ()  # each fault that `lenient` passed, and what was done about it
+        self._origins = tuple(origin for _, origin in found)
+        self._plan, self._reasons = plan, reasons
+        self._graph_format: Format | None = None  # unpacks the graph as bytes
+
+    def __repr__(self) -> str:
+        return f"<ValidationReport: conforms={self.conforms}, {counted(len(self.results), 'result')}>"
+
+    def __eq__(self, other: object) -> bool:
+        stated = attrgetter("conforms", "results", "checked", "files", "warnings", "skipped")
+        return isinstance(other, ValidationReport) and stated(self) == stated(other)
 
     @property
     def plan(self) -> tuple[str, ...]:

@@ -4,7 +4,6 @@ The types in the data clear most comparisons. A query with any other is run once
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import pairwise, product
 from typing import NamedTuple
 
@@ -66,7 +65,7 @@ def _failing(sparql: ShapeQuery, comparisons: list[_Comparison], runner: QueryRu
 
     edits = [Edit(each.start, each.start, f" {_TALLY}({n}, COALESCE(") for n, each in enumerate(comparisons)]
     edits += [Edit(each.end, each.end, ", 0))") for each in comparisons]
-    runner.repeat(sparql, replace(sparql, query=with_edits(sparql.query, edits)), _TALLY, tally)
+    runner.repeat(sparql, sparql.variant(with_edits(sparql.query, edits), {}), _TALLY, tally)
     return [each for each, seen in zip(comparisons, outcomes, strict=True) if seen == {False}]
 
 

@@ -6,7 +6,6 @@ nodes are never counted or cut off together.
 """
 
 from collections.abc import Iterator, Set
-from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from holdgraph.model.errors import QueryError
@@ -35,15 +34,15 @@ class Plan(NamedTuple):
     why: str
 
 
-@dataclass
 class Reads:
     """The part of a graph that a query's answer depends on."""
 
-    everything: bool = False
-    # For each predicate, the only objects that matter; None for all.
-    objects: dict[str, set[str] | None] = field(default_factory=dict)
-    # Constants and pre-bound variables at which a path of length zero may start. They must occur in the store.
-    origins: set[str] = field(default_factory=set)
+    def __init__(self, everything: bool = False) -> None:
+        self.everything = everything
+        # For each predicate, the only objects that matter; None for all.
+        self.objects: dict[str, set[str] | None] = {}
+        # Constants and pre-bound variables at which a path of length zero may start. They must occur in the store.
+        self.origins: set[str] = set()
 
     def add(self, predicate: str, objects: Set[str] | None) -> None:
         known = self.objects.get(predicate, set())

@@ -1,7 +1,6 @@
 """Runs the queries of a shapes graph on Oxigraph, over only the triples that they can read."""
 
 from collections.abc import Iterable, Iterator, Mapping, Set
-from dataclasses import replace
 from typing import Any
 
 import pyoxigraph as ox
@@ -67,7 +66,7 @@ class QueryStore:
 
     def bound(self, sparql: ShapeQuery, bindings: Mapping[str, str]) -> list[Solution]:
         """The solutions with these variables pre-bound. A true ASK has one."""
-        text = self._text(replace(sparql, bindings=sparql.bindings | dict(bindings)), [])
+        text = self._text(sparql.variant(sparql.query, bindings), [])
         return [{}] * bool(self._query(sparql, text)) if sparql.query.form == "ASK" else self._solutions(sparql, text)
 
     def denied(self, sparql: ShapeQuery, pairs: list[tuple[str, str]]) -> Iterator[Solution]:

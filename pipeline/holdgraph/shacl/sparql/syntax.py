@@ -5,7 +5,6 @@ constraints than the rest of a small validation. Variables are written `?name`, 
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 from urllib.parse import urljoin
 
@@ -56,45 +55,44 @@ class Nested(NamedTuple):
     graph: str | None = None
 
 
-@dataclass
 class Group:
-    start: int  # just after its brace
-    elements: list["TriplePattern | Computed | Nested | Select"] = field(default_factory=list)
-    variables: frozenset[str] = frozenset()  # every one that occurs inside, at any depth
-    spans: list[tuple[int, int]] = field(default_factory=list)  # of each element; triples share one if written as one
+    def __init__(self, start: int) -> None:
+        self.start = start  # just after its brace
+        self.elements: list[TriplePattern | Computed | Nested | Select] = []
+        self.variables: frozenset[str] = frozenset()  # every one that occurs inside, at any depth
+        self.spans: list[tuple[int, int]] = []  # of each element; triples share one if they are written as one
 
     def has_subquery(self) -> bool:
         return any(isinstance(element, Select) for element in self.elements)
 
 
-@dataclass
 class Select:
-    where: Group = field(default_factory=lambda: Group(0))
-    projection: list[str] | None = None  # None for `*` and for ASK
-    projected: list[Term] = field(default_factory=list)  # those of its variables that are not computed
-    computed: list[Computed] = field(default_factory=list)  # projected, GROUP BY, HAVING and ORDER BY expressions
-    keys: list[str] | None = None  # the variables of GROUP BY
-    keys_start: int = 0
-    sliced: bool = False
+    def __init__(self) -> None:
+        self.where = Group(0)
+        self.projection: list[str] | None = None  # None for `*` and for ASK
+        self.projected: list[Term] = []  # those of its variables that are not computed
+        self.computed: list[Computed] = []  # projected, GROUP BY, HAVING and ORDER BY expressions
+        self.keys: list[str] | None = None  # the variables of GROUP BY
+        self.keys_start = 0
+        self.sliced = False
 
 
 # Operands and operators in the order written: nothing here depends on precedence. A Group is an EXISTS.
 Expression: TypeAlias = list[Term | Call | Group | str]
 
 
-@dataclass
 class Query:
-    text: str
-    prefixes: dict[str, str]
-    form: str = "SELECT"
-    select: Select = field(default_factory=Select)
-    variables: frozenset[str] = frozenset()
-    keywords: set[str] = field(default_factory=set)  # those among MINUS, VALUES and GRAPH
-    # Every part, at any depth.
-    groups: list[Group] = field(default_factory=list)
-    selects: list[Select] = field(default_factory=list)
-    computed: list[Computed] = field(default_factory=list)
-    matched_literals: list[Term] = field(default_factory=list)
+    def __init__(self, text: str, prefixes: dict[str, str]) -> None:
+        self.text, self.prefixes = text, prefixes
+        self.form = "SELECT"
+        self.select = Select()
+        self.variables: frozenset[str] = frozenset()
+        self.keywords: set[str] = set()  # those among MINUS, VALUES and GRAPH
+        # Every part, at any depth.
+        self.groups: list[Group] = []
+        self.selects: list[Select] = []
+        self.computed: list[Computed] = []
+        self.matched_literals: list[Term] = []
 
     def expressions(self) -> Iterator[Expression]:
         for each in self.computed:
