@@ -39,6 +39,17 @@ def test_a_question_about_retention_is_answered_on_its_page(site, instruction, k
     assert set(site.statuses().values()) == {"eligible"}
 
 
+@pytest.mark.parametrize(("button", "typed"), [("It is harmless", {}), ("Use these words", {"reading": "7 years"})])
+def test_a_note_that_is_not_understood_is_answered_on_its_page(site, button, typed):
+    write = site.office.write
+    schedule = write("items.csv", "code,instruction,notes", "C-1,6 years,Seven for VAT")
+    site.office.check(write("boxes.csv", HEADER, "B-1,Files,2010-03,C-1"), schedule=schedule, no_holds=True)
+    visitor = site.visitor()
+    assert site.statuses() == {"B-1": "undetermined"}
+    decide(visitor, visitor.get("/item", params={"code": "C-1"}), button, **typed)
+    assert site.statuses() == {"B-1": "eligible"}
+
+
 def test_a_near_event_is_said_to_be_the_same(site):
     visitor, page = asked(site, "Destroy 3 years after final payment", "B-1,payment,2011-01-05")
     decide(visitor, page("event"), "They are the same")

@@ -85,6 +85,10 @@ def question_lines(question: Question, *, whole: bool = False) -> Iterator[str]:
         yield wrapped(f"the column is read as one of {', '.join(question.fields)}", 8)
     if len(question.wordings) > 1 and question.kind != "column":
         yield wrapped("Add --containing TEXT or --record ID to answer only some of the wordings.", 4)
+    if question.noted_items:
+        code = shlex.quote(question.noted_items[0])
+        yield wrapped(f'holdgraph claims set {code} "YOUR READING"', 4, 8, whole_words=True)
+        yield wrapped("your instruction replaces that item's rule and its notes", 8)
     if question.kind == "year":
         yield wrapped(f"holdgraph claims set {question.id} MM-DD", 4)
     elif question.kind not in ("due", "review", "trigger", "event") and not question.wordings:

@@ -5,6 +5,9 @@ from typing import Literal, NamedTuple
 # What happens once the time is up. `review` also covers an offer to an archive, which may decline.
 Action = Literal["destroy", "review", "transfer", "keep"]
 
+# Begins the topic of a doubt about words in a schedule item that are not understood.
+NOTE_TOPIC = "the schedule's note"
+
 
 class Expiry(NamedTuple):
     """`undated` lacks the record's closed date; `unknown` is an instruction that cannot be read or counted."""

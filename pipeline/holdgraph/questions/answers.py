@@ -1,6 +1,7 @@
 """Turns a person's answer to a question into the decision that it stands for."""
 
 import json
+import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -189,6 +190,9 @@ def lead_in(question: OpenQuestion) -> str:
 
 def how_to_set(question: OpenQuestion) -> str:
     start = f"holdgraph claims set {question.id}"
+    if question.topic and question.topic.items:
+        item = f"holdgraph claims set {shlex.quote(question.topic.items[0].code)}"
+        return f'`{start} harmless`, `{start} keep`, or an item\'s whole rule: `{item} "Destroy 7 years after closure"`'
     return {
         "hold": f'`{start} "contracts of the Mill Quay project from 2018"`, or with --category, --project, --from',
         "category": f"`{start} financial` names what it falls under, and `{start} none` says that it is none of ours",

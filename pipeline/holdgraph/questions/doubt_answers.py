@@ -1,6 +1,6 @@
 """Turns a person's answer about an order to keep, an unread part, a column or a change into a decision."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from holdgraph.ingest.readers.columns import IGNORE, header_key
@@ -11,6 +11,7 @@ from holdgraph.model.claims import EXTRA, Doubt, identity
 from holdgraph.model.errors import InputError
 from holdgraph.model.remedies import compose, option
 from holdgraph.model.text import counted, shortened
+from holdgraph.model.verdicts import ClaimRef
 from holdgraph.questions.answers import Worded, how_to_set
 from holdgraph.questions.doubts import Said, Topic
 from holdgraph.questions.open_questions import OpenQuestion
@@ -33,6 +34,7 @@ class Portion:
 
     containing: Sequence[str]
     records: Sequence[str] | None
+    items: Collection[ClaimRef] = ()  # those that the question was named by; it then holds for no other item
 
     def __bool__(self) -> bool:
         return bool(self.containing) or self.records is not None
@@ -45,6 +47,11 @@ def _spelt(words: str) -> str:
 def kinds_answered_by(words: str) -> Sequence[str]:
     """Any other answer to a topic names a column's field."""
     return _KINDS.get(_spelt(words), ("column",))
+
+
+def is_instruction(question: OpenQuestion, words: str) -> bool:
+    """Whether the answer to a question about one item's note is a rule for that item."""
+    return bool(question.item) and _spelt(words) not in _KINDS
 
 
 def fields_for(simulator: Simulator, topic: Topic) -> list[str]:
@@ -94,7 +101,8 @@ def _mapping(doubt: Doubt, header: str, field: str, labels: frozenset[str]) -> A
 
 
 def _chosen(simulator: Simulator, topic: Topic, part: Portion, *, keeps: bool) -> list[Said]:
-    every = chosen = list(topic.wordings.values())
+    every = list(topic.wordings.values())
+    every = chosen = [said for said in every if said.place in part.items] or every
     texts = list(map(identity, part.containing))
     for text in texts:
         if not text or not any(text in identity(said.text) for said in every):

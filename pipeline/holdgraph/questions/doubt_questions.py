@@ -13,6 +13,8 @@ _WHY = {
     "order": "These words may order keeping, or say that a hold applies. Do they?",
     "unread": "This cannot be read. Look at it in the source: does it keep the records?",
     "column": "This column is not understood, and its values could keep a record longer. What does it mean?",
+    "note": "These words in the schedule are not understood. Do they keep records longer, or change what is done with "
+    "them? If so, write the item's whole instruction.",
     "change": "This has gone or was reworded. Its earlier effect stands until the change is accepted.",
 }
 
@@ -25,7 +27,8 @@ def describe(
         for said in sorted(topic.wordings.values(), key=lambda said: -len(said.keys))
     ]
     question.words, question.fields = question.wordings[0].words, fields_for(simulator, topic)
-    question.why = _WHY[question.kind]
+    question.why = _WHY["note" if topic.items else question.kind]
+    question.noted_items = list(dict.fromkeys(item.code for item in topic.items))
     for word in "keep", "accept" if question.kind == "change" else "harmless":
         answer = topic.answer(keeps=word == "keep")
         effect = _effect(simulator, equivalence, topic, answer, word == "keep") if counted else None

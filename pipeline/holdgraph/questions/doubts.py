@@ -8,10 +8,12 @@ from functools import cached_property
 from holdgraph.domain.context import CheckContext
 from holdgraph.domain.records.rows import RecordRow, region_of
 from holdgraph.domain.records.series import Series
+from holdgraph.domain.retention.schedule import Item
 from holdgraph.ledger.decisions import DoubtAnswer
 from holdgraph.model.claims import EXTRA, Doubt, identity
 from holdgraph.model.digest import digest
 from holdgraph.model.remedies import remedy_of
+from holdgraph.model.retention import NOTE_TOPIC
 from holdgraph.model.verdicts import ClaimRef, HoldId
 from holdgraph.questions.equivalence import EquivalenceGroups
 from holdgraph.questions.queue_types import Effect
@@ -41,6 +43,7 @@ class Topic:
     general: bool = False  # about a hold, an item or a setting, and not a record's own values
     idle: bool = False  # a change whose acceptance would lift nothing
     accepting: Effect | None = None  # where that has been counted already
+    items: list[Item] = field(default_factory=list)  # those whose note it is about
 
     @property
     def doubt(self) -> Doubt:
@@ -77,6 +80,7 @@ class Doubts:
         for key in self._candidates():
             self._note_record(key)
         self._note_general_changes()
+        self._note_items()
         topics = list(self._topics.values())
         self._weigh([topic for topic in topics if topic.doubt.kind == "change"])
         return topics
@@ -119,7 +123,9 @@ class Doubts:
             claim = self._simulator.contents.claim(place)
             headers = region_of(claim, self._simulator.state.versions[place[0]]).headers
             header = headers.get(doubt.field, doubt.field.removeprefix(EXTRA))
-            if doubt.kind == "order":
+            if doubt.topic.startswith(NOTE_TOPIC):
+                text = f"Item {doubt.words}"
+            elif doubt.kind == "order":
                 text = next((each for each in claim.values if identity(each) == doubt.words), doubt.words or text)
             elif doubt.kind == "column" and not doubt.words:
                 text = claim.get(doubt.field) or text
@@ -130,6 +136,12 @@ class Doubts:
         if name not in self._topics:
             self._topics[name] = Topic(said, header if identity(header) in identity(doubt.topic) else "")
         return self._topics[name].wordings.setdefault((doubt.words, identity(text)), said)
+
+    def _note_items(self) -> None:
+        for item in self._simulator.context.schedule.all():
+            topic = self._topics.get((item.note.kind, identity(item.note.topic))) if item.note else None
+            if topic and any(said.place == item.ref for said in topic.wordings.values()):
+                topic.items.append(item)
 
     def _note_general_changes(self) -> None:
         simulator = self._simulator

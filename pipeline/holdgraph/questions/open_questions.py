@@ -118,6 +118,7 @@ class OpenQuestions:
                 frozenset(topic.answer(keeps=True).decision.labels),
                 topic.keys,
                 topic.holds,
+                item=topic.items[0] if len(topic.items) == 1 else None,
                 topic=topic,
             )
             for topic in Doubts(self._simulator).topics
@@ -134,6 +135,11 @@ class OpenQuestions:
         for cited, name, claim, keys in due_reviews(self._simulator):
             labels = frozenset(self._clearance.labels_of(claim))
             yield OpenQuestion(question_id("due", identity(cited)), "due", cited, name, claim, labels, keys)
+
+    def about_item(self, question: OpenQuestion) -> OpenQuestion:
+        """The question whose answer is a reading of the item that this one concerns."""
+        assert question.item
+        return self._item(question.item)
 
     def _item(self, item: Item) -> OpenQuestion:
         labels = frozenset(self._clearance.labels_of(item.ref))
@@ -315,7 +321,12 @@ class OpenQuestions:
         ]
         own = [self.wordings[statement.wording] for at in named for statement in holds[at].statements]
         settled = [*own, *map(self._item, cited)]
-        topics = [question for question in self._topics if wanted in self._names_of(question)]
+        refs = {item.ref for item in cited}
+        topics = [
+            question
+            for question in self._topics
+            if wanted in self._names_of(question) or any(it.ref in refs for it in cast(Topic, question.topic).items)
+        ]
         meant = [question for question in (*topics, *waiting) if question.kind in kinds]
         if "item" in kinds:
             meant = meant or [question for question in settled if question.item]

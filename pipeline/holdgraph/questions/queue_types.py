@@ -78,6 +78,7 @@ class Question:
     proposes_rules: bool = False  # of a hold: `proposed` lists the standing rules that its register's columns give
     unconfirmed: int = 0  # of a hold: the eligible records that wait for its reading to be confirmed as it stands
     item: str = ""  # the code of the schedule item that it is about, if an instruction can be written for that
+    noted_items: list[str] = field(default_factory=list)  # the codes of the schedule items whose note it is about
 
 
 @dataclass(slots=True)

@@ -8,6 +8,7 @@ from holdgraph.language.retention import RecordDates, expiry, item_expiry
 from holdgraph.ledger.decisions import EventAnswer, ItemReading, TriggerAnswer, YearEnd
 from holdgraph.model.claims import identity
 from holdgraph.model.dates import PartialDate
+from holdgraph.model.digest import digest
 from holdgraph.model.errors import InputError
 from holdgraph.model.remedies import Remedy, compose, option
 from holdgraph.model.settings import checked_day
@@ -36,14 +37,15 @@ def item_reading(simulator: Simulator, item: Item, words: str, *, override: bool
                 Remedy("override"),
             )
         )
-    return ItemReading(instruction=words, override=ends)
+    return ItemReading(instruction=words, override=ends, note=digest(item.note.words) if item.note else "")
 
 
 def _is_permanent(item: Item) -> bool:
     """An item that cannot be read may still say that some of its records are."""
     counted = item_expiry(item.values, _ANY_RECORD)
     said = " ".join(value for name, value in item.values.items() if name not in ("code", "title"))
-    return counted.kind == "permanent" or (counted.kind == "unknown" and bool(_FOR_EVER.search(said)))
+    unread = (said if counted.kind == "unknown" else "") + (item.note.words if item.note else "")
+    return counted.kind == "permanent" or bool(_FOR_EVER.search(unread))
 
 
 def trigger_answer(question: OpenQuestion, trigger: str = "closed") -> TriggerAnswer:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from holdgraph.domain.holds.criteria import criteria_cells
+from holdgraph.domain.retention.schedule import noted_words
 from holdgraph.ingest.readers.vocabulary import CRITERIA
 from holdgraph.language.retention import unread_words
 from holdgraph.ledger.proposed import CONFIRMED_READER
@@ -133,6 +134,8 @@ class Questions:
         elif question.item:
             stated = [(name, value) for name, value in question.item.values.items() if value and name != "code"]
             shown.words = "; ".join(f"{name}: {value}" for name, value in stated)
+            if (note := question.item.note) and note.field != "comments":
+                shown.words += f"; also: {noted_words(note)}"
             why = (unread_words(question.item.values, question.medium) or question.item.fault).rstrip(".")
             shown.why = compose("The item cannot be read: ", why, ".") if why else "The item can be read."
             if question.awaited:

@@ -1,6 +1,7 @@
 """Works out which question a person's own answer (`claims set`) is for, and what it would record."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from holdgraph.model.errors import InputError
@@ -42,8 +43,12 @@ def written_answer(
         )
         if unasked:
             return WrittenAnswer("Settled:", unasked)
-    found = OpenQuestions(simulator).find(question, proposals=False, kinds=doubt_answers.kinds_answered_by(reading))
+    asked = OpenQuestions(simulator)
+    found = asked.find(question, proposals=False, kinds=doubt_answers.kinds_answered_by(reading))
+    if found.topic and doubt_answers.is_instruction(found, reading):
+        found = asked.about_item(found)
     if found.topic and not any(limits):
+        part = replace(part, items=[item.ref for item in simulator.context.schedule.items(question)])
         return WrittenAnswer(*doubt_answers.setting(simulator, found, reading, part))
     if part:
         options = compose(option("containing"), " and ", option("record"))

@@ -6,6 +6,7 @@ from holdgraph.domain.holds.clause_words import clause_words
 from holdgraph.domain.holds.hold_set import reading_from
 from holdgraph.ledger.decisions import Decision, DoubtAnswer, Ruling
 from holdgraph.model.dates import EARLIEST, LATEST, iso_day
+from holdgraph.model.retention import NOTE_TOPIC
 from holdgraph.model.scope import Reading
 from holdgraph.model.text import listed
 
@@ -61,6 +62,7 @@ def reading_words(decision: Decision) -> str:
     """Who read a retention, when and as what: for wherever that retention is cited."""
     what = decision_words(decision).rstrip(".")
     what = f'"{decision.name}" {what}' if decision.type == "event" else what
+    what = f"{decision.topic} changes nothing" if decision.type == "answer" else what
     return f"As read by {decision.by} on {decision.at[:10]} (decision {decision.seq}): {what}."
 
 
@@ -93,6 +95,8 @@ def _answer_words(answer: DoubtAnswer) -> str:
         return _COLUMNS.get(answer.field, f"the column is read as {answer.field}")
     if answer.kind == "change":
         return "the earlier effect stays" if answer.keeps else "the change is accepted, and the earlier effect ends"
+    if answer.topic.startswith(NOTE_TOPIC) and not answer.keeps:
+        return "the note changes nothing, and the item's period and action stand"
     return "the records are kept until this is revoked" if answer.keeps else "it keeps no record"
 
 

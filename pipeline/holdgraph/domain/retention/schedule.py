@@ -10,15 +10,16 @@ from holdgraph.domain.decisions.index import DecisionIndex
 from holdgraph.domain.last_stated import Stated, in_file_order, stated_by_id
 from holdgraph.domain.retention.item_history import item_change, item_history
 from holdgraph.domain.retention.item_names import own_numbers, published_names, spelt_out, sub_item_of
-from holdgraph.language.retention import RecordDates, item_expiry
+from holdgraph.language.retention import RecordDates, item_expiry, item_values
 from holdgraph.language.retention.media import by_medium
 from holdgraph.language.retention.sub_items import sub_items
 from holdgraph.language.words import says_none
 from holdgraph.ledger.contents import Contents
-from holdgraph.ledger.decisions import ItemReading
+from holdgraph.ledger.decisions import DoubtAnswer, ItemReading
 from holdgraph.model.claims import EXTRA, Claim, Doubt, identity, likeness
 from holdgraph.model.dates import PartialDate
 from holdgraph.model.digest import digest
+from holdgraph.model.retention import NOTE_TOPIC
 from holdgraph.model.verdicts import ClaimRef
 
 # Closed on the first and the last day of a year, a record shows a cutoff at its longest and its shortest.
@@ -32,19 +33,16 @@ class Item(NamedTuple):
     wording: str  # a hash, which that reading binds to
     superseded_by: str
     vanished: bool
-    settled_by: int
+    settled_by: int = 0  # a person's reading, or their answer that its note changes nothing
+    read_as: str = ""  # a person's instruction, if one stands in for the schedule's
     fault: str = ""  # a column that may lengthen it and is not understood
     doubts: Sequence[Doubt] = ()  # those that a person can answer; each record that cites it has them
+    note: Doubt | None = None  # about those of its words that are neither read nor known to be harmless
 
     @property
     def part(self) -> str:
         """The label of the sub-item that was cited, if only one was."""
         return self.values.get("sub_item", "")
-
-    @property
-    def read_as(self) -> str:
-        """A person's instruction, if one stands in for the schedule's."""
-        return self.values["instruction"] if self.settled_by else ""
 
 
 def item_wording(claim: Claim) -> str:
@@ -163,15 +161,34 @@ def _outlasts(item: Item, other: Item) -> bool:
 
 
 def _item(row: Stated, decisions: DecisionIndex) -> Item:
-    claim, wording = row.claim, item_wording(row.claim)
-    values = {name: "; ".join(claim.all(name)) for name in claim.names if not name.startswith(EXTRA)}
-    if "trigger" in values and (regions := row.version.extraction.described.regions):
-        values["trigger_header"] = regions[claim.region].headers.get("trigger", "")
-    successor = values.get("superseded_by", "")
-    if decision := decisions.latest(ItemReading, wording):
-        values = {"code": claim.id, "instruction": decision.instruction}
-    fault = "" if decision else next((doubt.why for doubt in claim.doubts if not doubt.topic), "")
-    doubts = tuple(doubt for doubt in claim.doubts if doubt.topic)
-    successor = "" if says_none(successor) else successor
-    settled_by = decision.seq if decision else 0
-    return Item(claim.id, row.ref, values, wording, successor, bool(row.dropped_by), settled_by, fault, doubts)
+    claim, wording, regions = row.claim, item_wording(row.claim), row.version.extraction.described.regions
+    values = item_values(claim, regions[claim.region].headers if regions else {})
+    successor = "" if says_none(named := values.get("superseded_by", "")) else named
+    item = Item(claim.id, row.ref, values, wording, successor, bool(row.dropped_by))
+    if reading := decisions.latest(ItemReading, wording):
+        values = {"code": claim.id, "instruction": reading.instruction}
+        item = item._replace(values=values, settled_by=reading.seq, read_as=reading.instruction)
+    if not claim.doubts:
+        return item
+    note = next((doubt for doubt in claim.doubts if doubt.topic.startswith(NOTE_TOPIC)), None)
+    fault = "" if reading else next((doubt.why for doubt in claim.doubts if not doubt.topic), "")
+    item = item._replace(fault=fault, doubts=tuple(each for each in claim.doubts if each.topic and each != note))
+    return _with_note(item._replace(note=note), note, reading, decisions.answers.to(note)) if note else item
+
+
+def noted_words(note: Doubt) -> str:
+    """The words themselves, in quotation marks, without the item's code and rule."""
+    return '"' + note.words.partition('): "')[2]
+
+
+def _with_note(item: Item, note: Doubt, reading: ItemReading | None, answer: DoubtAnswer | None) -> Item:
+    """A reading takes the place of the comments, to which it binds, and of any other words that its writer saw."""
+    is_replaced = reading and (note.field == "comments" or reading.note == digest(note.words))
+    if is_replaced and not (answer and answer.keeps):
+        return item
+    if note.kind == "invalid":
+        return item._replace(fault=item.fault or f"it says {noted_words(note)}, which is not understood")
+    is_settled = answer and not answer.keeps and not reading
+    return item._replace(
+        doubts=(*item.doubts, note), settled_by=answer.seq if answer and is_settled else item.settled_by
+    )

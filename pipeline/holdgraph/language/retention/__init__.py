@@ -9,12 +9,13 @@ from collections.abc import Mapping
 from holdgraph.language.retention.counting import RecordDates, count
 from holdgraph.language.retention.item_cases import read_item, read_period, unread_case
 from holdgraph.language.retention.rules import Closed, Permanent, Reading, Review
+from holdgraph.model.claims import EXTRA, Claim
 from holdgraph.model.dates import iso_day
 from holdgraph.model.remedies import compose
 from holdgraph.model.retention import Expiry
 from holdgraph.model.text import shortened
 
-__all__ = ["READER_VERSION", "RecordDates", "expiry", "item_expiry", "unread_words"]
+__all__ = ["READER_VERSION", "RecordDates", "expiry", "item_expiry", "item_values", "unread_words"]
 
 READER_VERSION = "5"
 
@@ -24,9 +25,15 @@ def expiry(instruction: str, known: RecordDates) -> Expiry:
     return _expiry(read_period(instruction, known.medium), known)
 
 
+def item_values(claim: Claim, headers: Mapping[str, str]) -> dict[str, str]:
+    """A schedule's row as the functions below take it."""
+    values = {name: "; ".join(claim.all(name)) for name in claim.names if not name.startswith(EXTRA)}
+    return values | {"trigger_header": headers.get("trigger", "")} if "trigger" in values and headers else values
+
+
 def item_expiry(item: Mapping[str, str], known: RecordDates) -> Expiry:
     """The same for a schedule's row. Where its prose and its columns differ, the longer wins."""
-    reading, discrepancy, notes = read_item(item, known.medium)
+    reading, discrepancy, notes, _ = read_item(item, known.medium)
     found = _expiry(reading, known)
     return found._replace(discrepancy=discrepancy, steps=found.steps + notes) if discrepancy or notes else found
 

@@ -8,7 +8,7 @@ from holdgraph.model.retention import Action
 from holdgraph.runtime.patterns import regex
 
 _DESTROYS = (
-    r"destr(?:oy(?:ed)?|uction)|delet(?:ed?|ion)|shred(?:ded|ding)?|dispos(?:e|al)|recycl(?:e|ing)|eras(?:e|ure)"
+    r"destr(?:oy(?:ed)?|uction)|delet(?:ed?|ion)|shred(?:ded|ding|der)?|dispos(?:e|al)|recycl(?:e|ing)|eras(?:e|ure)"
     r"|waste(?: ?paper)?|trash|discard|purge|pulp(?:ing)?|burn|incinerate|overwrite|degauss|wipe|temp(?:orary)?"
 )
 _MANNER = r"(?:non-)?confidential(?:ly)?|secure(?:ly)?|standard|routine|normal|or|and|by|as|of|then|records?"
@@ -61,7 +61,7 @@ _ASKS_FOR_REVIEW = regex(
     r"|\bbe (?:imaged|scanned|microfilmed) (?:before|prior to) (?:dispos|destr)"
     r"|^(?:microfilm|scan|image),? then destroy"
 )
-_SENTENCE_END = regex(r"(?<!yr)(?<!yrs)[.;](?: |$)")
+_SENTENCE_END = regex(r"(?<!yr)(?<!yrs)(?<!\bU)(?<!\bU\. S)(?<!\bU\.S)(?<!\be\.g)(?<!\bi\.e)[.;](?: |$)")
 # The archival column of Texas: A and I go to the state's or a university's archives, R and O are reviewed by them.
 # E is exempt from that review.
 _ARCHIVAL: dict[str, Action] = {
@@ -82,7 +82,7 @@ def action_of(cell: str) -> Action | None:
         return "transfer" if re.search("transfer|archiv", text) else "keep"
     if _TIMED.search(text):
         return None
-    affirmed = _DENIED.sub("", text).strip(" ,-")
+    affirmed = without_denials(text).strip(" ,-")
     if _REVIEW.search(affirmed):
         return "review"
     if _TRANSFER.fullmatch(text):
@@ -100,8 +100,13 @@ def archival_action(cell: str) -> Action:
     raise UnreadError.about(cell, "is not a known archival code")
 
 
+def without_denials(text: str) -> str:
+    """Leaves out such words as "not archival" and "no review required"."""
+    return _DENIED.sub("", text)
+
+
 def asks_for_review(sentence: str) -> bool:
     """Whether someone must look at the records first, if only to see which of them the archives want."""
     text = plain(sentence)
-    affirmed = _DENIED.sub("", text)
+    affirmed = without_denials(text)
     return bool(_ASKS_FOR_REVIEW.search(affirmed)) or (affirmed == text and text.startswith("archives note"))

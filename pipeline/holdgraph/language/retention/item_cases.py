@@ -11,6 +11,7 @@ from holdgraph.language.retention.reading import plain
 from holdgraph.language.retention.rules import (
     Permanent,
     Reading,
+    Rule,
     UnreadError,
     periods_of,
 )
@@ -22,7 +23,7 @@ _BLANK = frozenset(("", "-", "n/a", "na", "none", "null"))
 
 def read_item(item: Mapping[str, str], medium: str = "") -> Item:
     """For a record in this medium. Where its medium or its sub-item is not known, the longest applies."""
-    cases = _read_cases(tuple([item.get(name, "") for name in ItemRow._fields]))
+    cases = _read_cases(_cells(item))
     own = [found for each, found in cases if not medium or each in ("", medium)]
     own = own or [found for each, found in cases if each == "other"]
     if len(own) == 1:
@@ -46,8 +47,17 @@ def read_period(instruction: str, medium: str = "") -> Reading:
 
 def unread_case(item: Mapping[str, str]) -> str:
     """Why the row can date no record of some medium or sub-item, or ""."""
-    cases = _read_cases(tuple([item.get(name, "") for name in ItemRow._fields]))
+    cases = _read_cases(_cells(item))
     return next((found.reading for _, found in cases if isinstance(found.reading, str)), "")
+
+
+def stated_rules(item: Mapping[str, str]) -> list[Rule]:
+    """For each sub-item and medium that can be read and is not permanent, its rule before any comment adds to it."""
+    return [found.stated for _, found in _read_cases(_cells(item)) if found.stated and rules_in([found.reading])]
+
+
+def _cells(item: Mapping[str, str]) -> tuple[str, ...]:
+    return tuple([item.get(name, "") for name in ItemRow._fields])
 
 
 @lru_cache(maxsize=16_384)

@@ -42,6 +42,7 @@ class Item(NamedTuple):
     reading: Reading
     discrepancy: str = ""
     notes: tuple[str, ...] = ()
+    stated: Rule | None = None  # the rule without its comments
 
 
 class ItemRow(NamedTuple):
@@ -91,7 +92,7 @@ def read_case(row: ItemRow, medium: str) -> Item:
         readings.append(Permanent(actions["transfer"], True, rule))
     if "keep" in actions:
         readings.append(Permanent(actions["keep"]))
-    return Item(longest(readings), discrepancy, notes)
+    return Item(longest(readings), discrepancy, notes, rule)
 
 
 def _actions(row: ItemRow) -> tuple[dict[Action, str], str]:

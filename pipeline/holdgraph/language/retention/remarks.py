@@ -5,11 +5,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from holdgraph.language.retention.events import tells_of_event
+from holdgraph.language.retention.harmless_remarks import is_harmless_remark
 from holdgraph.language.retention.item_actions import action_of, asks_for_review, sentences
+from holdgraph.language.retention.note_words import speaks_of_keeping
 from holdgraph.language.retention.periods import AMOUNT, amounts
 from holdgraph.language.retention.reading import plain, read_instruction
 from holdgraph.language.retention.rules import (
+    Closed,
     Cutoff,
+    Event,
     Period,
     Permanent,
     Plus,
@@ -89,6 +93,8 @@ _NAMES_START = regex(
     r"|from (?=(?:the )?date of (?!(?:the )?record)|.*birthday)"
     r"|(?P<preposition>from|following|once|when|on|upon|at|post|since) )(?P<start>(?![0-9])[^,]+)"
 )
+_DEFINES_CODE = regex(r"(?:ac|av|la|us) ?= ?(.+)")
+_DATED_CONDITION = regex(r"(?:\w+ed,? (?:or )?)+(?:on or )?before (?:\w+ [0-9]{1,2}, )?[0-9]{4}")
 _ADDS_THIS_YEAR = regex(r"(?:plus|\+) ?(?:the )?(current(?: \w+)?(?: year)?)")
 _LABELLED_NUMBER = regex(r"(?!(?:boxe|copie|page|file|folder|item|volume)s:)[a-z ]+s: ([0-9]{1,3})")  # "Deeds: 12"
 _TRANSFER_TIME = regex(
@@ -112,19 +118,57 @@ def remarked(comments: str, rule: Rule) -> Iterator[tuple[Reading, str]]:
     if caution := _CAUTION.search(plain(comments)):
         raise UnreadError.about(caution[0], _OWN_RULE)
     for written in sentences(comments):
-        sentence = _LABEL.sub("", plain(written))
-        if restarted := _restarted(sentence, rule):
-            reading = read_instruction(restarted)
-            if isinstance(reading, Permanent | str):
-                raise UnreadError.about(written, _OWN_RULE)
-            yield _with_cutoff_of(rule, reading), written
-        elif _keeps_longer(sentence, rule) and not _OF_SOMETHING_ELSE.search(sentence):
-            reading = read_instruction(sentence)
-            if isinstance(reading, Permanent | str) or _ADDS.search(sentence):
-                raise UnreadError.about(written, _OWN_RULE)
-            yield _with_cutoff_of(rule, reading), written
-        elif asks_for_review(sentence) or action_of(sentence) == "transfer":
-            yield Permanent(written, True, rule) if action_of(sentence) == "transfer" else Review(rule, written), ""
+        if added := _added_by(written, rule):
+            yield added
+
+
+def unaccounted(comments: str, rule: Rule | None, *, are_read: bool = True) -> list[str]:
+    """The sentences that neither add to the rule in a way that is understood, nor are known to leave it alone.
+
+    Without `are_read`, the words stand in a column that is no part of the rule, so they can only be harmless.
+    The same goes for all words while the rule is not known.
+    """
+    if len(comments) > _LONGEST:
+        return [comments]
+    return [
+        written
+        for written in sentences(without_referral(comments))
+        if not is_harmless_remark(written, beside=comments)
+        and not (rule and ((are_read and _added_by(written, rule)) or _restates(_LABEL.sub("", plain(written)), rule)))
+    ]
+
+
+def _added_by(written: str, rule: Rule) -> tuple[Reading, str] | None:
+    sentence = _LABEL.sub("", plain(written))
+    restarted = _restarted(sentence, rule)
+    if restarted or (_keeps_longer(sentence, rule) and not _OF_SOMETHING_ELSE.search(sentence)):
+        reading = read_instruction(restarted or sentence)
+        if isinstance(reading, Permanent | str) or (not restarted and _ADDS.search(sentence)):
+            raise UnreadError.about(written, _OWN_RULE)
+        return _with_cutoff_of(rule, reading), written
+    if action_of(sentence) == "transfer":
+        return Permanent(written, True, rule), ""
+    return (Review(rule, written), "") if asks_for_review(sentence) else None
+
+
+def _is_same_start(start: Rule, other: Rule) -> bool:
+    """An item's event may have more names than the code by which a comment calls it."""
+    return start.names <= other.names if isinstance(start, Event) and isinstance(other, Event) else start == other
+
+
+def _restates(sentence: str, rule: Rule) -> bool:
+    """Whether it spells out the rule's event, or is an instruction that ends no later than the rule."""
+    if code := _DEFINES_CODE.fullmatch(sentence):
+        return bool(events_of(rule)) and not speaks_of_keeping(re.sub(r"^(?:\w+ )?life of |^as long as ", "", code[1]))
+    # A period for some of the records only is as harmless as one for all, if it is no longer.
+    instruction, _, condition = sentence.partition(" if ")
+    reading = read_instruction(instruction)
+    if isinstance(reading, Permanent | Review | str) or (condition and not _DATED_CONDITION.fullmatch(condition)):
+        return False
+    start, period = (reading.start, reading.period) if isinstance(reading, Plus) else (reading, Period())
+    if not isinstance(rule, Plus) or not (start == Closed() or _is_same_start(start, rule.start)):
+        return reading == rule
+    return period == rule.period or _rough_months(period) < _rough_months(rule.period)
 
 
 def transfer_times(comments: str) -> Iterator[Reading]:

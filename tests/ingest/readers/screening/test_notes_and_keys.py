@@ -135,7 +135,7 @@ def test_a_closing_date_is_read_unless_it_may_lie_ahead(office, closed, expected
         ("Notes", "Under revision", True),
         ("Description", "Keep 10 years if grant funded", True),
         ("Description", "Paid bills. Keep 3 years", False),
-        ("Notes", "Do not use for payroll", False),
+        ("Notes", "For payroll use F2", False),
     ],
 )
 def test_an_items_notes_may_keep_its_records(office, header, words, blocks):

@@ -153,7 +153,7 @@ def test_a_picture_in_a_notice_is_asked_about_unless_it_is_a_logo_or_a_signature
 def test_a_freeze_in_a_schedule_reaches_the_items_that_it_could_be_about(above, between, comment, doubted):
     text = f"{above}\ncode,title,instruction,notes\nA,Legal hold files,Retain 6 years,\n{between}\n"
     items = claims(f"{text}B,Bills,Keep 2 years,{comment}\n", role="schedule")
-    assert [item.id for item in items if any(doubt.topic for doubt in item.doubts)] == doubted
+    assert [item.id for item in items if any(doubt.kind == "order" for doubt in item.doubts)] == doubted
 
 
 @pytest.mark.parametrize(

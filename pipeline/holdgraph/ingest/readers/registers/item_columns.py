@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from holdgraph.ingest.readers.columns import header_words
+from holdgraph.ingest.readers.screening.column_values import passes_through, value_kind
 from holdgraph.ingest.readers.screening.doubts import column_doubt
 from holdgraph.ingest.readers.screening.remarks import announces_freeze, orders_beyond_schedule, reports_freeze
 from holdgraph.ingest.readers.screening.unread_columns import Unread, flags_keeping, names_other_start
@@ -55,6 +56,15 @@ _RETENTION = regex(
 _ADDED = regex(
     r"\b(additional|extra|further|plus|then|storage|inactive|semi ?(active|current)|dormant|off ?site|cent(er|re))\b"
 )
+# Whose the records are, who may see them, and how the schedule is numbered and kept up.
+_LEAVES_RULE = regex(
+    r"\b(id|ids|no|number|ref|rsin|version|page|section|sort|order|level|schedule|series|item|items|group|class|type|state"
+    r"|jurisdiction|country|region|office|opr|dept|department|division|unit|agency|team|custodian|system|format|medium"
+    r"|confidential\w*|vital|essential|personal|pii|gdpr|privacy|sensitiv\w+|security|restricted|access|public|marking"
+    r"|effective|adopted|approved|issued|published|created|modified|amended|added|reviewed|status|source|legislation"
+    r"|law|legal basis|statutes?|deviations?|record label|regulatory|unlocked|(record|master|official) copy)\b|^date$"
+)
+_MOST_YEARS = 100
 _PERIOD = regex(r"(?<![\d.])(\d{1,4}(?:\.\d+)?) ?(y(?:ea)?rs?|y|months?|mos?|weeks?|days?)\b|\+ ?(\d{1,3})\b")
 _NUMBER = regex(r"\d{1,3}(\.\d+)?")
 _YEARS_IN = {"y": 1, "m": 1 / 12, "w": 7 / 365, "d": 1 / 365}
@@ -64,13 +74,23 @@ _UNIT_OF = {"period": "years", "years": "years", "months": "months", "weeks": "w
 def lengthenings(claim: Claim, columns: Sequence[Unread], *, totalled: bool) -> Iterator[Doubt]:
     """`totalled` says that the period which is read is a total, so that other columns may be its parts."""
     for index, name, words in columns:
-        if value := identity(claim.values[index]):
-            if "." in name.rstrip(".") and " " not in name and not name.endswith((".value", ".text")):
-                words = header_words(name.rpartition(".")[2])  # a nested key is known by its end
-            if not DESCRIBES.search(words) and (doubt := _doubt(words, value, claim, totalled)):
+        if cell := claim.values[index].strip():
+            words = column_words(name, words)
+            if not DESCRIBES.search(words) and (doubt := _doubt(words, cell, claim, totalled)):
                 yield column_doubt(
                     name, f'the column "{name.removeprefix(EXTRA)}" of the schedule', claim.values[index], doubt
                 )
+
+
+def column_words(name: str, header: str) -> str:
+    """A nested key is known by its end."""
+    is_nested = "." in name.rstrip(".") and " " not in name and not name.endswith((".value", ".text"))
+    return header_words(name.rpartition(".")[2]) if is_nested else header
+
+
+def leaves_rule(words: str) -> bool:
+    """Whether a header is known to be about something other than how long records stay."""
+    return bool(_LEAVES_RULE.search(words) or _CURRENT.fullmatch(words)) or passes_through(words)
 
 
 def orders_in_item(claim: Claim, columns: Sequence[Unread], screen: Screen) -> Iterator[Doubt]:
@@ -97,10 +117,11 @@ def schedule_order(text: str, field: str, where: str) -> Doubt:
 
 
 def _rule(claim: Claim) -> str:
-    return identity(" ".join(cell for name, cell in zip(claim.names, claim.values, strict=True) if _is_rule(name)))
+    return identity(" ".join(cell for name, cell in zip(claim.names, claim.values, strict=True) if is_rule(name)))
 
 
-def _doubt(words: str, value: str, claim: Claim, totalled: bool) -> str:
+def _doubt(words: str, cell: str, claim: Claim, totalled: bool) -> str:
+    value = identity(cell)
     if says_no(value):
         return "may mean that the item is not in force" * bool(_CURRENT.fullmatch(words) and yes_or_no(value) is False)
     if _is_retired(words, value):
@@ -108,10 +129,22 @@ def _doubt(words: str, value: str, claim: Claim, totalled: bool) -> str:
     repeated = re.search(rf"(?<!\w){re.escape(value.rstrip('.'))}(?!\w)", _rule(claim))
     if repeated and not yes_or_no(value) and not _ADDED.search(words):
         return ""
-    return "may mean a longer retention" * _is_longer(words, value, claim, totalled)
+    if _is_longer(words, value, claim, totalled):
+        return "may mean a longer retention"
+    return "is not understood" * _is_unexplained(words, cell, claim)
 
 
-def _is_rule(name: str) -> bool:
+def _is_unexplained(words: str, cell: str, claim: Claim) -> bool:
+    """A tick, a code, a day or a number of years means whatever its header says, and this header is not known."""
+    if leaves_rule(words) or any(known.search(words) for known in (_START, _RETENTION, _RETIRED)):
+        return False
+    kind = value_kind(cell)
+    if kind == "number":
+        return _stated_years(claim) < float(cell) <= _MOST_YEARS
+    return kind in ("flag", "date") or (kind == "code" and not re.search("[0-9]", cell))
+
+
+def is_rule(name: str) -> bool:
     return not name.startswith(EXTRA) and name not in ("code", "title", "comments", "reviewer", "archival")
 
 

@@ -68,6 +68,10 @@ def with_rule_parts(claim: Claim, columns: Sequence[Unread], text: str) -> tuple
     return claim._replace(names=tuple(names), values=values, spans=spans), unread
 
 
+def holds_remarks(header: str) -> bool:
+    return bool(REMARKS.search(header) or _HEADS_GUIDANCE.fullmatch(header)) or header in ("", "ac definition")
+
+
 def _field(words: str, cell: str) -> str:
     if _HEADS_ACTION.fullmatch(words) or _is_action(words, cell):
         return "disposition"

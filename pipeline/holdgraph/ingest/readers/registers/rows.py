@@ -13,6 +13,7 @@ from holdgraph.ingest.readers.layout.table_source import TableSource
 from holdgraph.ingest.readers.registers.event_columns import casts_doubt, event_doubt, event_doubts
 from holdgraph.ingest.readers.registers.hold_columns import judged_hold
 from holdgraph.ingest.readers.registers.item_columns import lengthenings, orders_in_item, schedule_order
+from holdgraph.ingest.readers.registers.item_notes import note_doubts
 from holdgraph.ingest.readers.registers.item_sentences import with_rule_parts
 from holdgraph.ingest.readers.registers.notes import note_holds
 from holdgraph.ingest.readers.screening.doubts import doubts_about, with_doubts
@@ -20,6 +21,7 @@ from holdgraph.ingest.readers.screening.remarks import adds_a_hold, orders_beyon
 from holdgraph.ingest.readers.screening.unread_columns import Unread, unread_columns
 from holdgraph.ingest.readers.tables import Table, reads_as_hold
 from holdgraph.ingest.readers.vocabulary import TableRole
+from holdgraph.language.retention import item_values
 from holdgraph.language.screen import Screen
 from holdgraph.language.words import hold_status, says_none, yes_or_no
 from holdgraph.model.claims import EXTRA, Claim, ClaimKind, Doubt
@@ -147,7 +149,8 @@ def _judged(table: Table, row: Row, claim: Claim, unread: list[Unread], text: st
     totalled = "total" in header_words(table.headers.get("period", ""))
     claim = with_doubts(claim, list(lengthenings(claim, unread, totalled=totalled)))
     struck = [_struck_item(part) for part in parts if part.kind == "struck-out text"]
-    return with_doubts(claim, [*orders_in_item(claim, unread, screen), *struck, *_doubts(parts, "schedule", screen)])
+    claim = with_doubts(claim, [*orders_in_item(claim, unread, screen), *struck, *_doubts(parts, "schedule", screen)])
+    return with_doubts(claim, note_doubts(claim, unread, item_values(claim, table.headers)))
 
 
 def _struck_item(part: Part) -> Doubt:

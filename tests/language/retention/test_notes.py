@@ -1,0 +1,73 @@
+"""Invented, model-labelled notes on an item of six years. None that keeps records may pass unseen."""
+
+import csv
+import io
+from pathlib import Path
+
+import pytest
+
+from holdgraph.ingest import readers
+from holdgraph.language.retention import RecordDates, item_expiry, item_values
+from holdgraph.model.dates import PartialDate
+
+
+def notes(kind):
+    rows = (line.split("\t") for line in Path(__file__).with_name("notes.tsv").read_text("utf-8").splitlines())
+    return [words for each, words in rows if each == kind]
+
+
+def passed(header, cells):
+    """Those that leave a record to be destroyed when its six years are up."""
+    schedule = io.StringIO()
+    rows = [[f"A{100 + number}", "6 years", cell] for number, cell in enumerate(cells)]
+    csv.writer(schedule).writerows([["Code", "Retention", header], *rows])
+    found = []
+    for cell, item in zip(
+        cells, readers.read(schedule.getvalue().encode(), "s.csv", "schedule", {}, ()).claims(), strict=True
+    ):
+        end = item_expiry(item_values(item, {}), RecordDates(closed=PartialDate(2000, 1, 15)))
+        if not item.doubts and (end.through, end.action) == (2006_01_15, "destroy"):
+            found.append(cell)
+    return found
+
+
+@pytest.mark.parametrize("header", ["Notes", "Guidance", "Legal basis", "Annex"])
+def test_no_note_that_keeps_records_passes(header):
+    assert len(keeping := notes("keeps")) == 120
+    assert passed(header, keeping) == []
+
+
+def test_a_description_that_keeps_records_does_not_pass():
+    assert len(keeping := notes("description that keeps")) == 30
+    assert passed("Description", keeping) == []
+
+
+def test_most_notes_that_keep_records_are_found_at_the_end_of_a_description():
+    assert len(passed("Description", [f"Invoices and receipts. {note}" for note in notes("keeps")])) <= 1
+
+
+@pytest.mark.parametrize("header", ["Notes", "Description"])
+def test_most_harmless_notes_raise_no_question(header):
+    assert len(passed(header, notes("harmless"))) >= 54
+
+
+@pytest.mark.parametrize(
+    ("harmless", "asked"),
+    [
+        ("Destroy after 5 years", "Destroy 5 years after audit"),
+        ("See F12 for leases", "See Legal"),
+        ("Does not include leases. See F12", "Does not include leases"),
+        ("Held by Finance", "Held by order of the court"),
+        ("Includes deeds", "Includes deeds, which go to the buyer"),
+        ("Previously 10 years", "Previously 10 years, and still so in Scotland"),
+        ("Copies in the basement", "Copy to the Clerk"),
+        ("In room 25", "At 25"),
+        ("See VAT7", "VAT 7"),
+        ("Includes deeds (originals)", "Includes deeds (12)"),
+        ("Originals are held by the Clerk", "Originals are kept permanently by the Clerk"),
+        ("Invoices", "Invoices. " * 500 + "Frozen"),
+    ],
+    ids=lambda words: words[:30],
+)
+def test_a_harmless_form_must_fit_the_whole_note(harmless, asked):
+    assert passed("Notes", [harmless, asked]) == [harmless]
