@@ -16,6 +16,8 @@ _SETS = {
     "i": _NAME_START,
     "c": _NAME_START + r"\-.0-9\u00B7\u0300-\u036F\u203F\u2040",
 }
+# Patterns written for UTF-16 name these, but no text holds one, and Oxigraph refuses them.
+_SURROGATES, _NOTHING = range(0xD800, 0xE000), r"[a&&b]"
 _CONTROLS = {"n": "\n", "r": "\r", "t": "\t", "f": "\f", "v": "\v"}
 _CODE_POINT = re.compile(r"x\{([0-9A-Fa-f]{1,6})\}|x([0-9A-Fa-f]{2})|u([0-9A-Fa-f]{4})|U([0-9A-Fa-f]{8})")
 _PROPERTY = re.compile(r"[pP](?:\{[^{}]+\}|[A-Z])")
@@ -69,7 +71,15 @@ def _group_number(digits: str, groups: int) -> tuple[int, str]:
 
 
 def _exactly(character: str) -> str:
+    if ord(character) in _SURROGATES:
+        return _NOTHING
     return character if character.isalnum() else f"\\U{ord(character):08X}"
+
+
+def _range(first: str, last: str) -> str:
+    low = chr(_SURROGATES.stop) if ord(first) in _SURROGATES else first
+    high = chr(_SURROGATES.start - 1) if ord(last) in _SURROGATES else last
+    return _NOTHING if first <= last and low > high else f"{_exactly(low)}-{_exactly(high)}"
 
 
 class _Translator:
@@ -171,7 +181,7 @@ class _Translator:
         if self.pattern.startswith(("-]", "-[", "--["), self.position) or not self.accept("-"):
             return _exactly(first)
         last = self.escape() if self.accept("\\") else self.take()
-        return f"{_exactly(first)}-{_exactly(last)}" if len(last) == 1 else _exactly(first) + _exactly("-") + last
+        return _range(first, last) if len(last) == 1 else _exactly(first) + _exactly("-") + last
 
 
 def _is_block(name: str) -> bool:
