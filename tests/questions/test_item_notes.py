@@ -26,6 +26,7 @@ def test_items_that_share_a_note_are_one_question(office):
     assert (question.noted_items, question.records, question.blocking) == (["F1", "F2"], 4, 3)
     assert question.words == 'Item F1 (6 years): "Seven for VAT"'
     assert {each.answer: each.effect.freed for each in question.choices} == {"keep": 0, "harmless": 3}
+    assert 'holdgraph claims set F1 "YOUR READING"' in office.run("claims", "list").out
 
     (number,) = claims.set(question.id, "harmless", **SIGNED).decisions
     assert eligible(office.statuses(no_holds=True)) == "ABDE"
@@ -40,6 +41,8 @@ def test_items_that_share_a_note_are_one_question(office):
 def test_an_answer_by_code_is_for_that_item_and_lasts_while_its_words_do(office):
     load(office, *ITEMS)
     office.workspace.claims.set("F2", "harmless", **SIGNED)
+    with pytest.raises(InputError, match="no note of item F2 waits"):
+        office.workspace.claims.set("F2", "keep", **SIGNED)
     assert eligible(load(office, *reversed(ITEMS), "F4,1 year,,")) == "DE"
     assert eligible(load(office, ITEMS[0], "F2,5 years,Seven for VAT,", ITEMS[2], "F4,1 year,,")) == "E"
 

@@ -1,5 +1,6 @@
 """The queue, outcomes and decisions for a terminal."""
 
+import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, astuple
 from itertools import groupby

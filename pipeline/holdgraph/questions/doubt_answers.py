@@ -49,9 +49,9 @@ def kinds_answered_by(words: str) -> Sequence[str]:
     return _KINDS.get(_spelt(words), ("column",))
 
 
-def is_instruction(question: OpenQuestion, words: str) -> bool:
-    """Whether the answer to a question about one item's note is a rule for that item."""
-    return bool(question.item) and _spelt(words) not in _KINDS
+def is_doubt_answer(words: str) -> bool:
+    """Any other answer about a schedule item is an instruction for it."""
+    return _spelt(words) in _KINDS
 
 
 def fields_for(simulator: Simulator, topic: Topic) -> list[str]:

@@ -45,8 +45,13 @@ def written_answer(
             return WrittenAnswer("Settled:", unasked)
     asked = OpenQuestions(simulator)
     found = asked.find(question, proposals=False, kinds=doubt_answers.kinds_answered_by(reading))
-    if found.topic and doubt_answers.is_instruction(found, reading):
-        found = asked.about_item(found)
+    if found.item and not doubt_answers.is_doubt_answer(reading):
+        found = asked.about_item(found) if found.topic else found
+    elif found.item and not found.topic:
+        raise InputError(
+            f"no note of item {found.item.code} waits for that answer. To change an earlier answer, revoke it; "
+            f"otherwise give an instruction: {answers.how_to_set(asked.about_item(found))}"
+        )
     if found.topic and not any(limits):
         part = replace(part, items=[item.ref for item in simulator.context.schedule.items(question)])
         return WrittenAnswer(*doubt_answers.setting(simulator, found, reading, part))
