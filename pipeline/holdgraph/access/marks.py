@@ -15,8 +15,9 @@ from holdgraph.model.software import software_versions
 
 
 class Marks(NamedTuple):
-    """Each changes with all that the one before it does, and with more."""
+    """From `sources` on, each changes with all that the one before it does, and with more."""
 
+    records: str  # what the reading of records turns on, apart from holds and the date
     sources: str  # a version, a label, a withdrawal or a setting
     readings: str  # a decision that is not about single records, a disposal, or the options and date of the latest run
     runs: str
@@ -41,13 +42,22 @@ def _general_decisions(state: State) -> list[int]:
     return [seq for seq, each in state.decisions.items() if not names_records(each) or each.type == "disposal"]
 
 
+def _of_records(view: ReaderView) -> str:
+    state = view._snapshot.state
+    loaded = [seq for seq, each in state.versions.items() if each.role not in HOLD_ROLES]
+    loaded += [each.seq for each in state.withdrawals if state.versions[each.version].role not in HOLD_ROLES]
+    decided = [seq for seq in _general_decisions(state) if state.decisions[seq].type not in (*ON_HOLDS, "ruling")]
+    options = [run.overrides for run in state.runs[-1:]]
+    return digest(_latest(state, loaded), _of_decisions(state, decided), view.office.model_dump(), options)
+
+
 def marks(view: ReaderView) -> Marks:
     state, sources = view._snapshot.state, _of_sources(view)
     options = [(run.as_of, run.overrides, run.no_holds, run.pool_holds) for run in state.runs[-1:]]
     readings = digest(sources, _of_decisions(state, _general_decisions(state)), options or date.today().isoformat())
     runs = digest(readings, _latest(state, (run.seq for run in state.runs[-1:])))
     decisions = digest(runs, _of_decisions(state, [*state.decisions]))
-    return Marks(sources, readings, runs, decisions, digest(decisions, state.head))
+    return Marks(_of_records(view), sources, readings, runs, decisions, digest(decisions, state.head))
 
 
 def report_cache(view: ReaderView, run: Run) -> tuple[Path, str] | None:
@@ -56,12 +66,8 @@ def report_cache(view: ReaderView, run: Run) -> tuple[Path, str] | None:
     if view.restricted or not (state.ledger.path and run.complete) or view._snapshot.stale.anything_since(run):
         return None
     # What is said of holds is not kept, so a new hold spoils none of it.
-    loaded = [seq for seq, each in state.versions.items() if each.role not in HOLD_ROLES]
-    loaded += [each.seq for each in state.withdrawals if state.versions[each.version].role not in HOLD_ROLES]
-    decided = [seq for seq in _general_decisions(state) if state.decisions[seq].type not in (*ON_HOLDS, "ruling")]
-    words = run.rules, run.settings, run.pool_holds, view.office.model_dump(), software_versions()
-    mark = digest(_latest(state, loaded), _of_decisions(state, decided), words)
-    return state.ledger.path.parent / "index" / "report", mark
+    words = run.rules, run.settings, run.pool_holds, software_versions()
+    return state.ledger.path.parent / "index" / "report", digest(_of_records(view), words)
 
 
 def entry_hash(view: ReaderView, seq: int) -> str:

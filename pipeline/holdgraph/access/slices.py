@@ -1,8 +1,8 @@
 """The latest verdicts in slices, each named after what it holds, so that a cache redoes only those that changed."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from holdgraph.access.marks import marks
@@ -53,13 +53,14 @@ def slices(view: ReaderView) -> list[Slice]:
     def since_then() -> Iterator[Latest]:
         return ((key, (run, shown)) for key, (run, each) in later.items() if (shown := view.seen(run, each)))
 
+    @lru_cache(1)  # a slice is read for one part after another
+    def of_whole(start: int) -> list[Latest]:
+        verdicts = view.of_records(whole, slice(start, start + SLICE_BLOCKS))
+        return [(each.key, (whole, each)) for each in verdicts if each.key not in later]
+
     replaced, doubted, found = by_slice(later), by_slice(touched or ()), []
     for number, start in enumerate(range(0, len(whole.verdict_blocks), SLICE_BLOCKS)):
         mark = digest(since.sources, state.hashes[whole.seq], replaced[number])
         stale_mark = digest(mark, since.decisions if touched is None or doubted[number] else "")
-        found.append(Slice(mark, stale_mark, partial(_of_run, view, whole, slice(start, start + SLICE_BLOCKS), later)))
+        found.append(Slice(mark, stale_mark, partial(of_whole, start)))
     return [*found, Slice(since.runs, since.decisions, since_then)]
-
-
-def _of_run(view: ReaderView, run: Run, blocks: slice, replaced: Container[str]) -> Iterator[Latest]:
-    return ((each.key, (run, each)) for each in view.of_records(run, blocks) if each.key not in replaced)

@@ -81,7 +81,11 @@ class VerdictBlock:
 
     def __getitem__(self, line: int) -> Verdict:
         parts = from_json(self._lines[line], cache_strings=False)
-        parts[3], parts[5], parts[6] = _refs(parts[3]), list(map(self._finding, parts[5])), _refs(parts[6])
+        parts[3] = _refs(parts[3])
+        if parts[5]:
+            parts[5] = [*map(self._finding, parts[5])]
+        if parts[6]:
+            parts[6] = _refs(parts[6])
         if not self.by_position:
             parts[7], parts[-1] = self._outcomes[parts[7]], self.clauses[parts[-1]]
         return Verdict(*parts)
@@ -104,4 +108,4 @@ def _outcome(parts: list[Any]) -> HoldOutcome:
 
 
 def _refs(pairs: list[list[int]]) -> list[tuple[int, int]]:
-    return [(version, position) for version, position in pairs]
+    return [*map(tuple, pairs)]  # type: ignore[list-item]  # each has two numbers

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from holdgraph.access.imported import default_graph, shown_imports
 from holdgraph.access.marks import entry_hash, marks
-from holdgraph.access.slices import slices
+from holdgraph.access.slices import Slice, slices
 from holdgraph.access.view import ReaderView
 from holdgraph.check.terms import PREFIXES, node
 from holdgraph.model.digest import digest
@@ -72,13 +72,12 @@ def _once(lines: Callable[[], Iterable[str]]) -> Callable[[], Iterator[str]]:
 
 def current_parts(view: ReaderView) -> list[Part]:
     """What the same input gives in any workspace."""
-    now, since, sliced = CurrentView(view), marks(view), [*enumerate(slices(view))]
+    now, since = CurrentView(view), marks(view)
     return [
         Part("sources", since.readings, _terms(_SOURCES), now.sources),
         Part("series", since.decisions, _terms(_SERIES), now.series),
-        Part("names", since.readings, _terms(_NAMES), now.names),
-        *(Part(f"statuses-{n}", it.mark, _terms(_STATUSES), partial(now.statuses, it)) for n, it in sliced),
-        *(Part(f"staleness-{n}", it.stale_mark, _terms("hg:stale"), partial(now.staleness, it)) for n, it in sliced),
+        Part("names", since.readings if view.restricted else since.records, _terms(_NAMES), now.names),
+        *(part for number, some in enumerate(slices(view)) for part in _of_slice(now, number, some)),
         Part("earlier-boxes", since.readings, _terms("hg:retainThrough"), now.earlier_boxes),
         Part("verdicts", since.runs, _terms(f"{_VERDICTS} hg:verdict -hg:retainThrough"), now.verdicts),
         Part("results", since.decisions, _terms(_RESULTS), now.results),
@@ -90,6 +89,11 @@ def current_parts(view: ReaderView) -> list[Part]:
         Part("unseen", since.anything, _terms(_UNSEEN), partial(withheld.unseen_lines, view)),
         Part("proposals", since.anything, _terms(_PROPOSALS), _once(partial(proposals.current_lines, view))),
     ]
+
+
+def _of_slice(now: CurrentView, number: int, some: Slice) -> Iterator[Part]:
+    yield Part(f"statuses-{number}", some.mark, _terms(_STATUSES), partial(now.statuses, some))
+    yield Part(f"staleness-{number}", some.stale_mark, _terms("hg:stale"), partial(now.staleness, some))
 
 
 def vocabulary_part(view: ReaderView) -> Part:
