@@ -14,13 +14,16 @@ from contextlib import closing
 import pytest
 
 from holdgraph import Workspace
+from holdgraph.reporting import json_report
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
 
 # Everything is imported before the word is given, so that the random moments fall in the work itself.
 LAUNCH = """
 import sys, holdgraph.cli, holdgraph.access.checking, holdgraph.query.querying
+from holdgraph.reporting import json_report
 from holdgraph.workspace import capsules, claims
+json_report.PART_BLOCKS = 1  # so that even a small report keeps its lines
 holdgraph.cli.application((sys.argv[1],))
 print("ready", file=sys.stderr, flush=True)
 holdgraph.cli.main()
@@ -118,6 +121,23 @@ def test_kill_at_random_moments_loses_nothing(office, fresh, name):
         assert done in (before, after)
         assert_sound(office)
         assert office.run(*(CHECK if name == "confirm" and done == after else COMMANDS[name])).code < 2
+
+
+def test_kill_while_a_reports_lines_are_being_kept_spoils_no_later_report(office, fresh, monkeypatch):
+    monkeypatch.setattr(json_report, "PART_BLOCKS", 1)
+    kept, command = office.workspace.path / "index" / "report", ("check", "--as-of", "2026-08", "-o", "out.json")
+    for files in 1, 2, 3:
+        fresh()
+        process = start(command)
+        while process.poll() is None and len(list(kept.glob("*"))) < files:
+            time.sleep(0.0005)
+        process.kill()
+        finish(process)
+        assert office.run(*command).code == 1
+        from_kept = json.loads((office.folder / "out.json").read_text())
+        shutil.rmtree(kept)
+        assert office.run(*command).code == 1
+        assert json.loads((office.folder / "out.json").read_text()) | {"run": from_kept["run"]} == from_kept
 
 
 def test_ctrl_c_records_nothing(office, fresh):

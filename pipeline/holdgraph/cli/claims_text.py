@@ -1,6 +1,5 @@
 """The queue, outcomes and decisions for a terminal."""
 
-import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, astuple
 from itertools import groupby
@@ -87,7 +86,7 @@ def question_lines(question: Question, *, whole: bool = False) -> Iterator[str]:
     if len(question.wordings) > 1 and question.kind != "column":
         yield wrapped("Add --containing TEXT or --record ID to answer only some of the wordings.", 4)
     if question.noted_items:
-        code = shlex.quote(question.noted_items[0])
+        code = shell_quoted(question.noted_items[0])
         yield wrapped(f'holdgraph claims set {code} "YOUR READING"', 4, 8, whole_words=True)
         yield wrapped("your instruction replaces that item's rule and its notes", 8)
     if question.kind == "year":
