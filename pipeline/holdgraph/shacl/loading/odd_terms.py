@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache
 from typing import Any
 from urllib.parse import quote, urljoin
 
@@ -9,7 +10,7 @@ import pyoxigraph as ox
 
 from holdgraph.model.errors import InputError
 from holdgraph.model.text import shortened
-from holdgraph.shacl.rdf.terms import LANG_STRING
+from holdgraph.shacl.rdf.terms import LANG_STRING, PLAIN_IRI
 
 ADVICE = "pass --lenient to carry on past it"
 # How Oxigraph's parsers word these faults.
@@ -17,6 +18,14 @@ COMPLAINT = re.compile(r"Invalid IRI|No scheme found|Invalid character '|Invalid
 _PARTS = re.compile(r"((?:[^:/?#]+://\[[0-9A-Fa-f:.]+\])?)([^#]*)(#?)(.*)", re.DOTALL)
 _STRAY = re.compile(r"%(?![0-9A-Fa-f]{2})|[^\w%!$&-/:;=?@~]")
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
+
+
+@cache
+def _plainly_sound() -> re.Pattern[str]:
+    """Most statements need no closer look than this."""
+    value = rf'"(?:[^"\\]++|\\.)*+"(?:\^\^(?!{re.escape(LANG_STRING)}){PLAIN_IRI}|@[a-z]{{2,3}}(?:-[a-z]{{2}})?)?+'
+    node = rf"{PLAIN_IRI}|_:\w++"
+    return re.compile(rf"(?:{node}) {PLAIN_IRI} (?:{node}|{value})")
 
 
 class OddTerms:
@@ -37,7 +46,11 @@ class OddTerms:
     def sound(
         self, quads: Iterable[ox.Quad], syntax: ox.RdfFormat, base: str, place: Callable[[], str]
     ) -> Iterator[ox.Quad]:
+        is_sound = _plainly_sound().fullmatch
         for quad in quads:
+            if is_sound(str(quad)):
+                yield quad
+                continue
             terms = list(quad)
             if self.lenient and isinstance(quad.object, ox.Triple):
                 self.skipped.append(f"{place()}: an RDF 1.2 triple term belongs to SHACL 1.2; its statement is skipped")

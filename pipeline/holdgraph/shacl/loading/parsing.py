@@ -21,7 +21,7 @@ from holdgraph.model.errors import InputError
 from holdgraph.shacl.loading.addresses import Addresses
 from holdgraph.shacl.loading.odd_terms import OddTerms
 from holdgraph.shacl.rdf.graph import Document, Graph, at_line
-from holdgraph.shacl.rdf.terms import STRING
+from holdgraph.shacl.rdf.terms import PLAIN_IRI, STRING
 
 _SYNTAXES = {
     ox.RdfFormat.TURTLE: ("turtle", "ttl", "shacl"),
@@ -140,7 +140,7 @@ class GraphReader:
             rest
             or listed.count("\n") != len(terms)
             or not _canonical_terms().fullmatch(listed)
-            or not all(re.fullmatch(_IRI, predicate) for predicate in islice(graph.rows, known, None))
+            or not all(re.fullmatch(PLAIN_IRI, predicate) for predicate in islice(graph.rows, known, None))
             or min(graph.subjects[first:]).startswith('"')
         ):
             return False
@@ -195,17 +195,13 @@ class GraphReader:
 
 
 # Narrower than the grammar: whatever these do not match is left for Oxigraph to judge.
-_IRI = (
-    r"<[A-Za-z][A-Za-z0-9+.-]*+:(?://[A-Za-z0-9._-]*+(?::[0-9]++)?+(?=[/#>])|(?!//))"
-    r"[!$&-;=?-Z_a-z~]*+(?:%[0-9A-Fa-f]{2}[!$&-;=?-Z_a-z~]*+)*+(?:#[!$&-;=?-Z_a-z~]*+)?+>"
-)
 _PLAIN = r'[^"\\\x00-\x1f\x7f\ufffe\uffff]*+'
 
 
 @cache
 def _canonical_terms() -> re.Pattern[str]:
-    suffix = rf"\^\^(?!{re.escape(STRING)}){_IRI}|@[a-z]{{2,3}}(?:-[a-z]{{2}})?"
-    return re.compile(rf'(?:\n(?:{_IRI}|"{_PLAIN}(?:\\[nrt"\\]{_PLAIN})*+"(?:{suffix})?+|_:[A-Za-z0-9_]++))*+')
+    suffix = rf"\^\^(?!{re.escape(STRING)}){PLAIN_IRI}|@[a-z]{{2,3}}(?:-[a-z]{{2}})?"
+    return re.compile(rf'(?:\n(?:{PLAIN_IRI}|"{_PLAIN}(?:\\[nrt"\\]{_PLAIN})*+"(?:{suffix})?+|_:[A-Za-z0-9_]++))*+')
 
 
 def _decoded(stream: "io.BufferedReader[Any]") -> "io.BufferedReader[Any]":

@@ -25,6 +25,12 @@ _DIRECTED_STRING = f"<{RDF}dirLangString>"  # RDF 1.2's, as in "text"@ar--rtl
 TRUE = f'"true"^^<{XSD}boolean>'
 FALSE = f'"false"^^<{XSD}boolean>'
 
+# Narrower than the grammar, so whatever it matches is a valid IRI.
+PLAIN_IRI = (
+    r"<[A-Za-z][A-Za-z0-9+.-]*+:(?://[A-Za-z0-9._-]*+(?::[0-9]++)?+(?=[/#>])|(?!//))"
+    r"[!$&-;=?-Z_a-z~]*+(?:%[0-9A-Fa-f]{2}[!$&-;=?-Z_a-z~]*+)*+(?:#[!$&-;=?-Z_a-z~]*+)?+>"
+)
+
 _ESCAPE = re.compile(r"\\(u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8}|.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f"}
 _LOCAL_NAME = re.compile(r"(\w([\w.-]*[\w-])?)?")
