@@ -65,7 +65,7 @@ def test_look_up_makes_no_history_and_after_a_decision_only_one_slice_of_statuse
     office.workspace.batches.retain(["B260"], **WHO)
     made.clear()
     assert [row["record"] for row in office.workspace.query("records", {"status": "retained"}).rows] == ["B260"]
-    assert made == ["statuses-1", "statuses-2", "staleness-1", "staleness-2"]
+    assert made == ["statuses-1", "staleness-1", "statuses-2", "staleness-2"]
     office.workspace.claims.rule("T1", records=["B1"], covers=False, **WHO)
     assert [row["record"] for row in office.workspace.query("records").rows if row["stale"] == "true"] == ["B1"]
 
