@@ -12,6 +12,8 @@ TARGET = "ex:S sh:targetClass ex:Box ;\n"
     ("shapes", "said"),
     [
         ("sh:property [ sh:path ex:p ; sh:maxcount 1 ]", "sh:maxcount is not a SHACL term; did you mean sh:maxCount?"),
+        ("sh:property [ sh:path ex:p ; sh:max-count 1 ]", "did you mean sh:maxCount?"),
+        ("sh:property [ sh:path ex:p ; sh:max 1 ]", "sh:max is not a SHACL term"),
         ("sh:nodeKind sh:Iri", "did you mean sh:IRI?"),
         ("sh:severity sh:Warn", "did you mean sh:Warning?"),
         ("<https://www.w3.org/ns/shacl#class> ex:C", "is not in SHACL's namespace"),
@@ -82,6 +84,8 @@ def test_focus_nodes_of_a_deactivated_shape_count_but_are_not_checked(check):
     [
         ("sh:class ex:Box ; sh:nodeShape ex:T", "sh:nodeShape is from an earlier draft"),
         ("sh:class ex:Box ; owl:imports <urn:elsewhere>", "the import urn:elsewhere is not followed"),
+        ("sh:class ex:Box ; sh:select 'SELECT $this {}'", "sh:select has no effect on a shape"),
+        ("sh:class ex:Box ; sh:property [ sh:path ex:p ; sh:value 1 ]", "use sh:hasValue"),
         ("sh:node ex:Undefined", "ex:Undefined is not defined"),
         ('rdfs:label "Boxes"', "have no constraints"),
         ('sh:sparql [ sh:severity sh:Info ; sh:select "SELECT $this { FILTER (false) }" ]', "put it on the shape"),

@@ -16,14 +16,28 @@ _EARLIER_DRAFTS = {
     *("PropertyConstraint", "NodeConstraint", "InversePropertyConstraint", "derivedValues"),
 }
 # Defined by the SHACL Advanced Features note, but missing from the vocabulary file.
-_EXPRESSION_TERMS = {"count", "distinct", "exists", "if", "then", "else", "limit", "offset", "orderBy"}
+_ADVANCED_TERMS = {
+    *("count", "distinct", "exists", "if", "then", "else", "limit", "offset", "orderBy", "desc"),
+    *("minus", "sum", "groupConcat", "separator", "Rules"),
+}
+_AGGREGATES = ("min", "max")  # in a node expression; beside a path they are mistakes
+# Terms that people put straight on a shape, where they do nothing, and what is then usually meant.
+_MISPLACED = {
+    "value": "use sh:hasValue",
+    "select": "put it inside sh:sparql",
+    "ask": "put it in the validator of a constraint component",
+    "construct": "put it inside sh:rule",
+    "count": "use sh:minCount and sh:maxCount",
+    "if": "use sh:or with sh:not",
+}
+_TARGETS = tuple(map(sh, ("targetClass", "targetNode", "targetSubjectsOf", "targetObjectsOf")))
 _NEAR = 0.85  # so alike that no other term can be meant
 _DASH = "http://datashapes.org/dash#"
 _DASH_CONSTRAINTS = (
     *("closedByTypes", "coExistsWith", "hasValueIn", "hasValueWithClass", "nonRecursive", "rootClass", "singleLine"),
     *("stem", "subSetOf", "symmetric", "uniqueValueForClass", "uriStart"),
 )
-_LOOKALIKE = re.compile(r"<https?://(?:www\.)?w3\.org/ns/shacl[#/]?(\w+)>", re.IGNORECASE)
+_LOOKALIKE = re.compile(r"<https?://(?:www\.)?w3\.org/ns/shacl[#/]?(\w[\w.-]*)>", re.IGNORECASE)
 
 
 def w3c_file(name: str) -> Path:
@@ -36,7 +50,7 @@ def w3c_file(name: str) -> Path:
 @cache
 def _vocabulary() -> frozenset[str]:
     defined = re.findall(r"^sh:([\w-]+)", w3c_file("shacl.ttl").read_text(encoding="utf-8"), re.MULTILINE)
-    return frozenset(defined) | _EXPRESSION_TERMS | shacl12.TERMS
+    return frozenset(defined) | _ADVANCED_TERMS | shacl12.TERMS
 
 
 class Fault(NamedTuple):
@@ -88,18 +102,37 @@ class ShapeProblems:
 
 
 def check_terms(problems: ShapeProblems) -> None:
-    graph = problems.graph
-    for use in shacl12.uses_in_shapes(graph):
+    _refuse_newer(problems)
+    _check_idle_terms(problems)
+    _check_spelling(problems)
+
+
+def _refuse_newer(problems: ShapeProblems) -> None:
+    for use in shacl12.uses_in_shapes(problems.graph):
         text = f"{problems.place(use.node, use.predicate)}: {use.message()}"
         problems.faults.append(Fault(text, (use.node,), use.predicate, use.value, may_hide_a_target=use.is_a_target()))
         problems.newer.add((use.node, use.predicate))
+
+
+def _check_idle_terms(problems: ShapeProblems) -> None:
+    graph = problems.graph
+    for name, advice in _MISPLACED.items():
+        for node in graph.columns(sh(name))[0]:
+            if graph.links(sh("property"), True).of(node) or any(graph.values(node, key) for key in _TARGETS):
+                problems.warn(node, sh(name), f"sh:{name} has no effect on a shape; {advice}")
     for name in _DASH_CONSTRAINTS:
         if (term := f"<{_DASH}{name}>") in graph.rows and not graph.has_value(sh("path"), term):
             place = problems.place_of_row(graph.rows[term][0])
             problems.warnings.append(f"{place}: dash:{name} is not checked unless DASH's own file is among the shapes")
+
+
+def _check_spelling(problems: ShapeProblems) -> None:
+    graph = problems.graph
     for term in dict.fromkeys([*graph.rows, *graph.objects]):
         found = _LOOKALIKE.fullmatch(term)
         if not found or (term.startswith(SH, 1) and found[1] in _vocabulary()):
+            continue
+        if found[1] in _AGGREGATES and not any(graph.values(node, sh("path")) for node in graph.columns(term)[0]):
             continue
         rows = graph.rows.get(term) or [row for row, value in enumerate(graph.objects) if value == term]
         name, place = found[1], problems.place_of_row(rows[0])

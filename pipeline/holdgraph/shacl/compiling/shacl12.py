@@ -12,7 +12,7 @@ _PROPERTIES = {
     *("memberShape", "someMemberShape", "minListLength", "maxListLength", "uniqueMembers"),
     *("reifierShape", "reificationRequired", "reifiableBy"),
     *("rootClass", "singleLine", "someValue", "subsetOf", "uniqueValuesFor"),
-    *("layer", "runOnce", "expectedPredicate", "ruleProcessor", "hasRule", "includesRuleSet", "tempTriple"),
+    *("layer", "stratum", "runOnce", "expectedPredicate", "ruleProcessor", "hasRule", "includesRuleSet", "tempTriple"),
 }
 # The new values of old properties.
 _VALUES = {
