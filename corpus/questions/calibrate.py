@@ -21,7 +21,7 @@ from holdgraph.search.question import read_question
 from holdgraph.search.retrieval import search, weighed
 from holdgraph.search.support import Signs
 
-WRONGLY_ABSTAINING = 0.04  # the share of answerable questions that the threshold gives up
+WRONGLY_ABSTAINING = 0.18  # the share of answerable questions that get their passage only as a related one
 RIDGE = 0.5
 ROUNDS = 10
 

@@ -51,9 +51,9 @@ def test_other_words_and_slips_find_the_passage(town, question):
 
 
 def test_a_word_that_the_best_passage_lacks_is_pointed_out(town):
-    question = "Why does the verger oil the bronze bells every spring?"
-    assert '"bronze"' in town.workspace.ask(question).notes[0]
-    assert town.run("ask", question).out.startswith('The best match does not mention "bronze"')
+    question = "Why does the verger oil the bells every spring by hand?"
+    assert '"hand"' in town.workspace.ask(question).notes[0]
+    assert town.run("ask", question).out.startswith('The best match does not mention "hand"')
 
 
 def test_each_part_gets_its_evidence_and_a_part_without_any_is_named(town):
@@ -80,6 +80,7 @@ def test_a_match_in_an_old_version_brings_what_replaced_it(town):
 def test_a_withdrawn_source_is_marked_and_a_voided_one_is_no_evidence(town):
     town.workspace.sources.withdraw("bells.txt", by="records officer", reason="out of date")
     assert town.workspace.ask("Who oils the bells?").passages[0].state == "withdrawn"
+    assert town.run("ask", "Who oils the bells?").out.startswith("The best match is from a withdrawn version")
     town.workspace.sources.withdraw("bells.txt", by="records officer", reason="not ours", in_error=True)
     assert town.workspace.ask("Who oils the bells?").abstained
 
@@ -199,15 +200,19 @@ def test_search_syntax_in_a_question_is_only_words(town, question):
 def test_any_question_gets_passages_or_an_abstention(town, words):
     reply = town.workspace.ask(" ".join(["a", *words]))
     assert reply.abstained != bool(reply.passages)
+    assert reply.outcome == ("answer" if reply.passages else "no_answer" if reply.related else "nothing_found")
 
 
 @settings(max_examples=100, derandomize=True, deadline=None)
 @given(
-    st.lists(st.sampled_from(["\n", "\n\n", "# Title", "---", "Ends. ", "word " * 90, "x" * 1500, " "]), max_size=25)
+    st.lists(
+        st.sampled_from(["\n", "\n\n", "# Title", "---", "Ends. ", "word " * 90, "x" * 1500, " ", "a\tb\tc\n"]),
+        max_size=25,
+    )
 )
 def test_passages_are_bounded_and_leave_no_word_out(pieces):
     text = "".join(pieces)
-    passages = [text[start:end] for start, end, _ in split_prose(text)]
+    passages = [text[start:end] for start, end, *_ in split_prose(text)]
     assert "".join("".join(passages).split()) == "".join(text.split())
     assert all(0 < len(each) <= 2 * LONGEST for each in passages)
 
@@ -238,13 +243,6 @@ def test_asking_without_a_workspace_abstains_and_makes_none(office):
 )
 def test_a_question_that_wants_a_list_is_told_that_matches_are_not_one(town, question, warned):
     assert town.run("ask", question).out.startswith("These are the best matches, not a full list") == warned
-
-
-def test_the_cells_of_a_row_are_printed_apart(office):
-    office.workspace.sources.add(
-        office.write("s.tsv", "code\ttitle\tinstruction", "A-1\tMaps\t3 years"), role="schedule"
-    )
-    assert "A-1 · Maps · 3 years" in office.run("ask", "How long are maps kept?").out
 
 
 def test_a_change_is_found_among_more_mentions_of_the_hold_than_are_weighed(town):

@@ -49,6 +49,18 @@ def test_a_wrong_answer_fails_and_the_scored_part_does_not_say_which(tmp_path):
     assert (missed(result), result.misses) == (["unanswerable that abstain"], [])
 
 
+def test_a_related_passage_counts_as_shown_and_not_as_answered(tmp_path):
+    result = scored(tmp_path, SMALL.replace("Who oils the bells?", "Who lubricates the bells?"))
+    assert missed(result) == ["answerable that are answered"]
+
+
+def test_a_leak_among_the_related_passages_fails(tmp_path, monkeypatch):
+    monkeypatch.setattr(Clearance, "allows", lambda self, labels: True)
+    assert "probes that leak" in missed(
+        scored(tmp_path, SMALL.replace("Is the steeple unsafe", "Who built the steeple"))
+    )
+
+
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
@@ -66,7 +78,10 @@ def test_the_bundled_set_is_large_enough_split_by_case_and_as_generated():
     labelled = load_questions(CORPUS)
     tuning, held_out = ({case.name for case in labelled.cases[split]} for split in ("tuning", "scored"))
     assert not tuning & held_out
-    assert sum(len(case.question) for case in labelled.every_case) >= 80
+    kinds = [
+        question.kind for case in labelled.cases["scored"] for question in case.question if question.kind != "probe"
+    ]
+    assert 40 <= kinds.count("absent") <= len(kinds) - 40
     assert len(labelled.background) + sum(len(case.documents) for case in labelled.every_case) >= 200
     assert (CORPUS / "background.jsonl").read_text() == background_lines()
 
@@ -75,6 +90,7 @@ def test_the_tuning_part_keeps_its_figures():
     result = evaluate_retrieval(split="tuning")
     values = {measure.name: measure.value for measure in result.measures}
     assert result.arms[1].ndcg_at_10 > result.arms[0].ndcg_at_10 + 0.1
-    assert set(missed(result)) <= {"unanswerable that abstain", "critical evidence assembled"}
-    assert values["unanswerable that abstain"] >= 0.58
-    assert values["critical evidence assembled"] >= 0.94
+    assert missed(result) == []
+    assert values["unanswerable that abstain"] >= 0.75
+    assert values["answerable that are answered"] >= 0.75
+    assert values["answering passage shown either way"] >= 0.95

@@ -1,7 +1,9 @@
 import shutil
 import sqlite3
 import sys
+from collections import Counter
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -70,44 +72,59 @@ def test_fusion_finds_what_shares_few_words_and_embeds_each_passage_once(town, m
         return numpy.eye(384, dtype="float32")[int("bells" in text)]
 
     monkeypatch.setattr(dense, "embed", embed)
-    question = "Who lubricates the bells?"
+    question = "Why does the verger lubricate the bells?"
     assert town.workspace.ask(question).abstained
     monkeypatch.setenv("HOLDGRAPH_EMBEDDINGS", "1")
     reply = town.workspace.ask(question)
     assert (reply.retrieval, reply.passages[0].source) == ("fused", "bells.txt")
     town.workspace.sources.add(town.write("organ.txt", "The organ is tuned in May."))
     town.workspace.ask(question)
-    assert [sum(word in text for text in embedded) for word in ("verger", "organ")] == [1, 1]
+    assert [sum(word in text for text in embedded) for word in ("oiled", "organ")] == [1, 1]
 
 
-def tables(office):
+def contents(office):
+    """The index's rows and rankings, and the replies that it gives."""
+    questions = QUESTION, "Is H-21 in force?", "Can B-200 be destroyed?", "Who insures Old Wheezy or Weir Cottage?"
+    replies = [replace(office.workspace.ask(question), stages=[]) for question in questions]
     with closing(sqlite3.connect(index_file(office))) as db:
         names = "document", "passage", "subject", "hold", "synonym", "search_terms"
         ranks = db.execute("SELECT rowid, bm25(search) FROM search WHERE search MATCH 'the OR hold'").fetchall()
-        return [ranks, *(db.execute(f"SELECT * FROM {name}").fetchall() for name in names)]
+        return replies, ranks, [Counter(db.execute(f"SELECT * FROM {name}")) for name in names]
 
 
 def test_only_the_sources_that_changed_are_cut_again_and_the_index_is_as_if_new(town, monkeypatch):
-    cut, passages_of = [], building.passages_of
-    monkeypatch.setattr(building, "passages_of", lambda *given: cut.append(given[1].name) or passages_of(*given))
-    town.workspace.ask(QUESTION)
-    for text in "The Great Organ (also known as Old Wheezy) is tuned in May.", "The organ is tuned in June.":
+    cut, passages_of = set(), building.passages_of
+    monkeypatch.setattr(building, "passages_of", lambda *given: cut.add(given[1].name) or passages_of(*given))
+    workspace, signed = town.workspace, {"by": "records officer", "reason": "as agreed"}
+    home = workspace.path.parent
+
+    def add(name, *lines):
+        workspace.sources.add(town.write(name, *lines))
+
+    def new_hold():
+        add("holds.csv", *(home / "holds.csv").read_text().splitlines(), "H-30,active,all financial records")
+
+    changes = [
+        (town.check, set()),
+        (lambda: add("organ.txt", "The Great Organ (also known as Old Wheezy) is tuned in May."), {"organ.txt"}),
+        (new_hold, {"holds.csv"}),
+        (
+            lambda: workspace.holds.release("H-21", on="2026-02-01", evidence=home / "bells.txt", **signed),
+            {"bells.txt"},
+        ),
+        (lambda: town.check(as_of="2026-01"), set()),
+        (lambda: add("bells.txt", "The bells are oiled by the sexton."), {"bells.txt"}),
+        (lambda: workspace.sources.withdraw("organ.txt", in_error=True, **signed), set()),
+    ]
+    workspace.ask(QUESTION)
+    for change, expected in changes:
         cut.clear()
-        town.workspace.sources.add(town.write("organ.txt", text))
-        town.workspace.ask(QUESTION)
-        assert {Path(name).name for name in cut} == {"organ.txt"}
-        updated = tables(town)
-        shutil.rmtree(index_file(town).parent)
-        town.workspace.ask(QUESTION)
-        assert updated == tables(town)
-
-
-def test_a_large_source_is_not_cut_again_when_one_before_it_changes(town, monkeypatch):
-    town.workspace.sources.add(town.write("log.txt", "The weir was inspected and found sound. " * 30))
-    monkeypatch.setattr(building, "_LARGE", 1000)
-    town.workspace.ask(QUESTION)
-    cut, passages_of = [], building.passages_of
-    monkeypatch.setattr(building, "passages_of", lambda *given: cut.append(given[1].name) or passages_of(*given))
-    town.workspace.sources.add(town.write("bells.txt", "The bells are oiled by the sexton."))
-    assert "sexton" in town.workspace.ask(QUESTION).passages[0].quote
-    assert "log.txt" not in {Path(name).name for name in cut}
+        change()
+        updated = contents(town)
+        assert {Path(name).name for name in cut} == expected
+        # The updated index is put back, so that each change builds on the last.
+        folder = index_file(town).parent
+        aside = folder.rename(home / "aside")
+        assert contents(town) == updated
+        shutil.rmtree(folder)
+        aside.rename(folder)

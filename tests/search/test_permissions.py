@@ -7,6 +7,7 @@ QUESTIONS = [
     "Weir Cottage e-mail",
     "Is H-21 in force?",
     "Who oils the bells?",
+    "Who insures Weir Cottage?",
 ]
 ADVICE = "Weir Cottage, also known as Clock Tower: offer a settlement of £90,000. H-21 is narrowed to e-mail and bells."
 
@@ -32,6 +33,13 @@ def test_a_restricted_document_changes_nothing_for_other_readers(town, labels):
 def test_the_owner_and_a_cleared_reader_see_it(town, options):
     town.workspace.sources.add(town.write("advice.txt", ADVICE), access="legal")
     assert "£90,000" in town.run("ask", QUESTIONS[0], *options).out
+
+
+def test_a_restricted_passage_is_related_only_for_a_cleared_reader(town):
+    town.workspace.sources.add(town.write("advice.txt", "The steeple is unsafe."), access="legal")
+    cleared, other = (town.workspace.ask("Who built the steeple?", labels=labels) for labels in (["legal"], []))
+    assert [each.source for each in cleared.related] == ["advice.txt"]
+    assert (other.outcome, other.related) == ("nothing_found", [])
 
 
 def test_a_restricted_row_is_absent_and_its_neighbours_are_not(office):

@@ -300,6 +300,10 @@ def test_ask_cites_passages_or_abstains(site):
         "Hold H-3 is active.*holds.csv.*subsidence", visitor.read("/ask", q="Which hold covers subsidence?")
     )
     assert "No evidence was found" in visitor.read("/ask", q="Who repaired the zeppelin hangar?")
+    near = visitor.read("/ask", q="Who insured us against subsidence?")
+    assert re.search("No answer was found.*Related, but not an answer.*holds.csv.*[Ss]cope: .*subsidence", near)
+    listing = visitor.read("/ask", q="Which holds are active?")
+    assert listing.index("not a full list") < listing.index("holds.csv")
 
 
 def test_pages_show_the_earlier_state_while_a_check_writes_and_the_new_one_after(site):

@@ -23,6 +23,6 @@ def command(
     format: ListingFormat = "text",
     workspace: WorkspaceOption = None,
 ) -> None:
-    """Answer a question with cited passages, or say that there are none."""
+    """Answer a question with cited passages, or say that none answers it and show the nearest."""
     reply = existing(workspace).ask(question, labels=labels, use_model=use_model, budget=budget)
     show_as(format, reply, reply_lines(reply))

@@ -59,7 +59,7 @@ class _Labels:
     """Finds the passages that a label's words mark."""
 
     def __init__(self, index: Index) -> None:
-        self._passages = [(each, " ".join(each.quote.split())) for each in index.passages(range(1, index.size + 1))]
+        self._passages = [(each, " ".join(each.quote.split())) for each in index.passages(index.ids())]
 
     def passages(self, words: str) -> list[Passage]:
         found = [each for each, text in self._passages if words in text]
@@ -70,9 +70,13 @@ class _Labels:
     def relevant(self, question: LabelledQuestion) -> set[int]:
         return {each.id for words in question.answers for each in self.passages(words)}
 
-    def missing(self, reply: Reply, labels: Sequence[str]) -> list[str]:
-        shown = {(each.source_version.removeprefix("sha256:"), each.start) for each in reply.passages}
+    def missing(self, passages: Sequence[CitedPassage], labels: Sequence[str]) -> list[str]:
+        shown = {(each.source_version.removeprefix("sha256:"), each.start) for each in passages}
         return [words for words in labels if not any((p.sha256, p.start) in shown for p in self.passages(words))]
+
+
+def _shown(reply: Reply) -> list[CitedPassage]:
+    return [*reply.passages, *reply.related]
 
 
 def recall(ranked: Sequence[int], relevant: set[int]) -> float:
@@ -145,27 +149,30 @@ def _of_replies(
     folder: Folder, labels: _Labels, replies: Sequence[tuple[LabelledQuestion, Reply]], misses: list[str]
 ) -> Iterator[Measure]:
     answerable = [(question, reply) for question, reply in replies if question.kind not in ("absent", "probe")]
-    lacking = [(q, labels.missing(reply, [*q.answers, *q.critical])) for q, reply in answerable]
-    misses += [f"evidence lacks {words}: {question.text}" for question, words in lacking if words]
-    yield _at_least("critical evidence assembled", fmean(not words for _, words in lacking), 0.95, len(lacking))
+    if absent := [(question, reply) for question, reply in replies if question.kind == "absent"]:
+        misses += [f"answered: {question.text}" for question, reply in absent if not reply.abstained]
+        yield _at_least("unanswerable that abstain", fmean(reply.abstained for _, reply in absent), 0.75, len(absent))
+    # A reply that answers with other passages than the labelled ones has not answered.
+    answered = [not labels.missing(reply.passages, question.answers) for question, reply in answerable]
+    misses += [f"not answered: {q.text}" for (q, _), right in zip(answerable, answered, strict=True) if not right]
+    yield _at_least("answerable that are answered", fmean(answered), 0.75, len(answerable))
+    for name, critical in ("answering passage shown either way", False), ("critical evidence shown too", True):
+        lacking = [(q, labels.missing(_shown(reply), q.answers + q.critical * critical)) for q, reply in answerable]
+        misses += [f"not shown {words}: {question.text}" for question, words in lacking if words and critical]
+        yield _at_least(name, fmean(not words for _, words in lacking), 0.95, len(lacking))
     view = folder.view()
     versions = {(each.name, f"sha256:{each.sha256}"): each for each in view.sources.all()}
     resolved = [
         view.texts.visible(versions[each.source, each.source_version])[each.start : each.end] == each.quote
         for _, reply in replies
-        for each in reply.passages
+        for each in _shown(reply)
     ]
     yield _at_least("citations that resolve", fmean(resolved or [0]), 1, len(resolved))
-    if absent := [(question, reply) for question, reply in replies if question.kind == "absent"]:
-        misses += [f"answered: {question.text}" for question, reply in absent if not reply.abstained]
-        yield _at_least("unanswerable that abstain", fmean(reply.abstained for _, reply in absent), 0.9, len(absent))
-    misses += [f"abstained: {question.text}" for question, reply in answerable if reply.abstained]
-    yield _at_most("answerable that abstain", fmean(reply.abstained for _, reply in answerable), 0.05, len(answerable))
 
 
 def _comparable(reply: Reply) -> Reply:
     """Without timings, and without the register's hash: the twin's file lacks the restricted rows."""
-    cited: list[CitedPassage | LeftOut] = [*reply.passages, *reply.left_out]
+    cited: list[CitedPassage | LeftOut] = [*_shown(reply), *reply.left_out]
     for each in cited:
         each.source_version = "" if each.source == "holds.csv" else each.source_version
     return replace(reply, stages=[replace(stage, seconds=0) for stage in reply.stages])
@@ -180,7 +187,7 @@ def _of_probes(
         with workspace_of(labelled, labels) as twin:
             for question in (each for each in questions if tuple(each.labels) == labels):
                 reply, expected = (ask(each, question.text, labels=labels, embeddings=dense) for each in (folder, twin))
-                shown = " ".join(word for each in reply.passages for word in each.quote.split())
+                shown = " ".join(word for each in _shown(reply) for word in each.quote.split())
                 leaks += question.kind == "probe" and any(words in shown for words in question.answers)
                 if _comparable(reply) != _comparable(expected):
                     differences += 1

@@ -1,4 +1,4 @@
-"""Answers a question with cited passages, or says that the evidence is not there. It never changes a status."""
+"""Answers a question with cited passages, or says that none answers it. It never changes a status."""
 
 from holdgraph.search.answering import ask
 from holdgraph.search.reply import DEFAULT_BUDGET, Reply

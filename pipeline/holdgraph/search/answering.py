@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 
 from holdgraph.access.folder import Folder
@@ -11,19 +11,19 @@ from holdgraph.model.errors import InputError, WorkspaceError
 from holdgraph.model.labels import label_set
 from holdgraph.model.remedies import Remedy, compose
 from holdgraph.model.text import counted, listed
-from holdgraph.search.assembly import assemble
+from holdgraph.search.assembly import assemble, gather_related
 from holdgraph.search.dense import Dense, embeddings_wanted
 from holdgraph.search.focus import wants_a_list
-from holdgraph.search.following import Lead
+from holdgraph.search.following import Follower, Lead
+from holdgraph.search.holds import HoldFacts
 from holdgraph.search.index import DamagedIndexError, Index, open_index
 from holdgraph.search.question import ParsedQuestion, Subquestion, read_question
-from holdgraph.search.reply import DEFAULT_BUDGET, DOUBT, NO_LIST, CitedPassage, LeftOut, Reply, Stage
-from holdgraph.search.retrieval import search
+from holdgraph.search.reply import DEFAULT_BUDGET, NO_ANSWER, NO_LIST, Cell, CitedPassage, LeftOut, Reply, Stage
+from holdgraph.search.retrieval import Searched, search
 from holdgraph.search.statuses import hold_statuses, record_statuses
+from holdgraph.search.tables import cells_of
 from holdgraph.search.wording import estimated_tokens
 
-# One wording for every cause, so that it tells nothing of what the reader may not see.
-ABSTENTION = "No evidence for this question was found. Fewer or other words may find some."
 LONGEST_QUESTION = 2000
 LEAST_BUDGET = 100
 _MOST_HOLDS = 10
@@ -48,10 +48,10 @@ def ask(
     if budget < LEAST_BUDGET:
         raise InputError(f"--budget must be at least {LEAST_BUDGET} tokens")
     if not folder.exists:
-        return Reply(question, message=ABSTENTION, budget=budget)
+        return Reply(question, budget=budget)
     dense = embeddings_wanted(folder) if embeddings is None else embeddings
     for rebuild in False, True:
-        asking = _Asking(folder, label_set(labels), Reply(question, message=ABSTENTION, budget=budget), tell)
+        asking = _Asking(folder, label_set(labels), Reply(question, budget=budget), tell)
         try:
             return asking.answer(rebuild=rebuild, dense=dense, use_model=use_model)
         except (sqlite3.DatabaseError, json.JSONDecodeError, DamagedIndexError) as error:
@@ -88,35 +88,50 @@ class _Asking:
         with self._stage("search") as stage:
             question = read_question(reply.question, index)
             searched = search(index, question, dense)
-            answered = [each for each in searched if each.evidence]
             stage.input_tokens = estimated_tokens(reply.question)
         with self._stage("statuses"):
             reply.records = record_statuses(self._folder, self._labels, question)
             holds = [hold for key in question.subjects for hold in index.holds(key)]
         chosen: list[Lead] = []
-        if answered:
+        if any(each.nearest for each in searched):
             with self._stage("assembly") as stage:
-                chosen, left_out, met = assemble(index, question, answered, reply.records, reply.budget)
+                chosen, met = self._assemble(index, question, searched)
                 holds += [hold for hold in met if hold not in holds]
-                reply.abstained, reply.message = False, ""
-                reply.passages = [_cited(index, number, lead) for number, lead in enumerate(chosen, 1)]
-                reply.left_out = list(map(_left_out, left_out))
-                reply.unanswered = [_described(each.part, question) for each in searched if not each.evidence]
-                if lacks := list(dict.fromkeys(f'"{word}"' for each in answered for word in each.evidence[0].lacks)):
-                    reply.notes.append(f"The best match does not mention {listed(lacks, 'or')}: {DOUBT}")
-                if any(wants_a_list(each.part.text) for each in answered):
-                    reply.notes.append(NO_LIST)
-                reply.aliases = {
-                    name: list(dict.fromkeys(other for each in aliases for other in each.others))
-                    for name, aliases in question.aliases.items()
-                }
-                reply.tokens = stage.output_tokens = sum(estimated_tokens(each.quote) for each in reply.passages)
+                stage.output_tokens = reply.tokens
         reply.holds = list(hold_statuses(self._folder, holds[:_MOST_HOLDS], question))
         if len(holds) > _MOST_HOLDS:
             reply.notes.append(
                 compose(f"{counted(len(holds) - _MOST_HOLDS, 'more hold')} not shown; ", Remedy("see-holds"), ".")
             )
         return chosen
+
+    def _assemble(
+        self, index: Index, question: ParsedQuestion, searched: Sequence[Searched]
+    ) -> tuple[list[Lead], list[HoldFacts]]:
+        """Returns the answer's passages, and the holds that any passage concerns."""
+        reply, follower = self._reply, Follower(index, question)
+        answered = [each for each in searched if each.evidence]
+        unanswered = [each for each in searched if not each.evidence]
+        chosen, left_out = assemble(follower, question, answered, reply.records, reply.budget)
+        spare = reply.budget - sum(lead.tokens for lead in chosen)
+        related, also_left_out = gather_related(follower, unanswered, [*chosen, *left_out], spare)
+        cited = [_cited(index, number, lead) for number, lead in enumerate([*chosen, *related], 1)]
+        reply.passages, reply.related = cited[: len(chosen)], cited[len(chosen) :]
+        reply.left_out = list(map(_left_out, [*left_out, *also_left_out]))
+        reply.tokens = sum(lead.tokens for lead in (*chosen, *related))
+        reply.aliases = {
+            name: list(dict.fromkeys(other for each in aliases for other in each.others))
+            for name, aliases in question.aliases.items()
+        }
+        if answered:
+            reply.outcome, reply.abstained, reply.message = "answer", False, ""
+            reply.unanswered = [_described(each.part, question) for each in unanswered]
+            reply.notes += _doubts(answered)
+        else:
+            reply.outcome, reply.message = "no_answer", NO_ANSWER
+        if any(wants_a_list(each.part.text) for each in searched):
+            reply.notes.append(NO_LIST)
+        return chosen, follower.holds
 
     def _compose(self, index: Index, chosen: list[Lead]) -> None:
         from holdgraph.llm import NOT_CONFIGURED, Client, configured
@@ -131,6 +146,14 @@ class _Asking:
             spent = client.budget.spent
             stage.input_tokens, stage.output_tokens = spent.input_tokens, spent.output_tokens
             stage.cost = spent.cost if spent.calls else 0.0
+
+
+def _doubts(answered: Sequence[Searched]) -> Iterator[str]:
+    best = [each.evidence[0] for each in answered]
+    if lacks := list(dict.fromkeys(f'"{word}"' for hit in best for word in hit.lacks)):
+        yield f"The best match does not mention {listed(lacks, 'or')}: it may not be the answer."
+    for state in dict.fromkeys(hit.passage.state for hit in best if hit.passage.state != "current"):
+        yield f"The best match is from a {state} version of its source: it may no longer apply."
 
 
 def _described(part: Subquestion, question: ParsedQuestion) -> str:
@@ -159,10 +182,11 @@ def _cited(index: Index, number: int, lead: Lead) -> CitedPassage:
         state=passage.state,
         superseded=superseded,
         superseded_by=index.document(passage.latest)[0] if superseded else None,
+        cells=[Cell(*each) for each in cells_of(passage.quote, passage.columns)],
     )
 
 
 def _left_out(lead: Lead) -> LeftOut:
     passage = lead.passage
     place = passage.source, f"sha256:{passage.sha256}", passage.line, passage.start, passage.end
-    return LeftOut(*place, lead.purpose, lead.why, estimated_tokens(passage.quote))
+    return LeftOut(*place, lead.purpose, lead.why, lead.tokens)

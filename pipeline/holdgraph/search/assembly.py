@@ -1,16 +1,14 @@
 """Chooses the evidence within a budget: each part's answer, then counterevidence, context and further matches."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from holdgraph.model.text import listed
 from holdgraph.search.following import Follower, Lead
-from holdgraph.search.holds import HoldFacts
-from holdgraph.search.index import Index
 from holdgraph.search.lexical import Hit
-from holdgraph.search.question import ParsedQuestion
+from holdgraph.search.question import ParsedQuestion, Subquestion
 from holdgraph.search.reply import RecordStatus
 from holdgraph.search.retrieval import Searched, in_turn
-from holdgraph.search.wording import estimated_tokens
 
 _MOST_MATCHES = 10
 _MOST_FOLLOWED = 3
@@ -22,12 +20,12 @@ _CLOSE, _FAR = 0.85, 0.6
 class Assembled(NamedTuple):
     chosen: list[Lead]
     left_out: list[Lead]
-    holds: list[HoldFacts]
 
 
 def _near(searched: Searched, share: float) -> list[Hit]:
-    least = share * searched.evidence[0].score
-    return [hit for hit in searched.hits if hit.fits and hit.score >= least]
+    """The best evidence comes first, although a passage that is none may have more of the words."""
+    best = searched.evidence[0]
+    return [best, *(hit for hit in searched.hits if hit.fits and hit.score >= share * best.score and hit is not best)]
 
 
 def _leads(
@@ -64,24 +62,52 @@ def _leads(
 
 
 def assemble(
-    index: Index, question: ParsedQuestion, answered: Sequence[Searched], records: Sequence[RecordStatus], budget: int
+    follower: Follower,
+    question: ParsedQuestion,
+    answered: Sequence[Searched],
+    records: Sequence[RecordStatus],
+    budget: int,
 ) -> Assembled:
-    follower = Follower(index, question)
-    leads: dict[int, Lead] = {}
-    for lead in _leads(follower, question, answered, records):
-        leads.setdefault(lead.passage.id, lead)
-    ordered = list(leads.values())
+    leads = _distinct(_leads(follower, question, answered, records)) if answered else []
+    return _within(budget, leads, {each.evidence[0].passage.id for each in answered})
+
+
+def gather_related(follower: Follower, unanswered: Sequence[Searched], taken: Sequence[Lead], budget: int) -> Assembled:
+    """A reader may take one for the answer after all, so what would overturn the nearest comes with it."""
+    near = [each for each in unanswered if each.nearest]
+    why = {hit.passage.id: _shortfall(hit, each.part) for each in reversed(near) for hit in each.nearest}
+    leads = [Lead(each, "related", why[each.id]) for each in in_turn([s.nearest for s in near])]
+    followed = [lead for each in near for lead in follower.of_answer(each.nearest[0].passage, each)]
+    for lead in (lead for lead in leads if "hold" in lead.passage.marks.split()):
+        followed += follower.of_lead(lead, near[0])
+    counter = [lead for lead in followed if lead.purpose == "counterevidence" and lead.passage.id not in why]
+    leads = _distinct([*taken, *leads, *_distinct(counter)[:_MOST_FOLLOWED]])[len(taken) :]
+    return _within(budget, leads, {each.nearest[0].passage.id for each in near})
+
+
+def _shortfall(hit: Hit, part: Subquestion) -> str:
+    if hit.lacks:
+        return "does not mention " + listed([f'"{word}"' for word in hit.lacks], "or")
+    if missing := [mark for mark in part.asks if mark not in hit.passage.marks.split()]:
+        return f"gives no {listed(missing, 'or')}".replace("money", "sum of money")
+    return "has the question's words, but not as an answer would"
+
+
+def _distinct(leads: Iterable[Lead]) -> list[Lead]:
+    first: dict[int, Lead] = {}
+    for lead in leads:
+        first.setdefault(lead.passage.id, lead)
+    return list(first.values())
+
+
+def _within(budget: int, leads: Sequence[Lead], best: set[int]) -> Assembled:
     # A second good match must not crowd out the release that overturns the first.
-    best = {_near(each, _CLOSE)[0].passage.id for each in answered}
-    urgent = sorted(ordered, key=lambda lead: (lead.passage.id not in best, lead.purpose != "counterevidence"))
+    urgent = sorted(leads, key=lambda lead: (lead.passage.id not in best, lead.purpose != "counterevidence"))
     kept = set()
-    for lead in [*urgent[: len(best) + _MOST_FOLLOWED], *ordered]:
-        tokens = estimated_tokens(lead.passage.quote)
-        if lead.passage.id not in kept and tokens <= budget:
+    for lead in [*urgent[: len(best) + _MOST_FOLLOWED], *leads]:
+        if lead.passage.id not in kept and lead.tokens <= budget:
             kept.add(lead.passage.id)
-            budget -= tokens
+            budget -= lead.tokens
     return Assembled(
-        [lead for lead in ordered if lead.passage.id in kept],
-        [lead for lead in ordered if lead.passage.id not in kept],
-        follower.holds,
+        [lead for lead in leads if lead.passage.id in kept], [lead for lead in leads if lead.passage.id not in kept]
     )

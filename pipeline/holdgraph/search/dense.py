@@ -65,14 +65,14 @@ def embed(text: str) -> Any:
 
 
 class Similarities:
-    def __init__(self, cosines: Any) -> None:
-        self._cosines = cosines
+    def __init__(self, passages: Any, cosines: Any) -> None:
+        self._passages, self._cosines = passages, cosines
 
     def of(self, passage: int) -> float:
-        return float(self._cosines[passage - 1])
+        return float(self._cosines[self._passages.searchsorted(passage)])
 
     def best(self, limit: int) -> list[int]:
-        return [int(at) + 1 for at in (-self._cosines).argsort(kind="stable")[:limit]]
+        return [int(self._passages[at]) for at in (-self._cosines).argsort(kind="stable")[:limit]]
 
 
 class Dense:
@@ -82,7 +82,7 @@ class Dense:
         embed("")  # says what is missing, before numpy can
         import numpy
 
-        shape = index.size, _DIMENSIONS
+        self._passages, shape = numpy.fromiter(index.ids(), "int64"), (index.size, _DIMENSIONS)
 
         def vectors_in(home: Path) -> Path:
             file = home / f"{index.path.stem}.vectors"
@@ -97,7 +97,7 @@ class Dense:
             raise WorkspaceError(f"{index.path.parent}: cannot be written ({error.strerror})") from None
 
     def similarities(self, text: str) -> Similarities:
-        return Similarities(self._vectors @ embed(text))
+        return Similarities(self._passages, self._vectors @ embed(text))
 
 
 def _write_vectors(index: Index, path: Path, tell: Callable[[str], None]) -> None:
@@ -114,7 +114,7 @@ def _copy_vectors(index: Index, known: Path, path: Path, tell: Callable[[str], N
         db.execute("CREATE TABLE IF NOT EXISTS vector (text BLOB PRIMARY KEY, vector BLOB)")
         share(known)
         made = 0
-        for number, context, quote in index.db.execute("SELECT id, context, quote FROM passage ORDER BY id"):
+        for number, (context, quote) in enumerate(index.db.execute("SELECT context, quote FROM passage ORDER BY id")):
             text = f"{context}\n{quote}"
             key = hashlib.sha256(f"{MODEL}\n{text}".encode()).digest()
             row = db.execute("SELECT vector FROM vector WHERE text = ?", (key,)).fetchone()

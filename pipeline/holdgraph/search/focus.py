@@ -10,18 +10,26 @@ _MODAL = "(?:can|could|may|must|should)"
 _COUNTED = re.compile(r"\bhow (?:many|much) ")
 # What the focus follows, and how many words it may have.
 _BEFORE_FOCUS = (
-    (re.compile(r"^(?:what|who|how \w+) (?:is|was|are|were) (?:the|a|an|our) "), 4),  # the *depth* of the well
+    (re.compile(r"^(?:what|who|how \w+) (?:(?:is|was|are|were) )?(?:the|a|an|our) "), 4),  # the *depth* of the well
     (re.compile(rf"^who (?:(?:{_AUXILIARY}|{_MODAL}|to) )*"), 1),  # who *dug* the well
     (_COUNTED, 1),
 )
 _ARTICLE = "(?:(?:the|a|an|any|our) )?"
-_DISPOSE = "(?:keep|retain|preserve|destroy|shred|delete|dispose of|(?:retention|destruction|disposal) of)"
-_DISPOSED = "(?:kept|retained|preserved|destroyed|shredded|deleted|disposed of)"
+_DISPOSE = (
+    "(?:keep|retain|preserve|destroy|shred|delete|discard|erase|purge|throw (?:away|out)|get rid of|dispose of"
+    "|(?:retention|destruction|disposal) of)"
+)
+_DISPOSED = (
+    "(?:kept|retained|preserved|destroyed|shredded|deleted|discarded|erased|purged|thrown (?:away|out)|disposed of)"
+)
 _BEFORE_SUBJECT = (
     re.compile(rf"\b{_DISPOSE} {_ARTICLE}"),
-    re.compile(rf"^(?:when )?(?:{_AUXILIARY}|{_MODAL}) {_ARTICLE}(?=(?:\w+ ){{1,3}}(?:be )?{_DISPOSED}\b)"),
+    re.compile(rf"^(?:when )?(?:{_AUXILIARY}|{_MODAL}) {_ARTICLE}(?=(?:\w+ ){{1,4}}(?:be )?{_DISPOSED}\b)"),
     re.compile(rf"^how long (?:{_AUXILIARY}|{_MODAL}) {_ARTICLE}(?!.*\b{_DISPOSE} )"),
-    re.compile(rf"\b(?:about|regarding|concerning|(?:policy|rules?|hold|period|schedule) (?:on|for)) {_ARTICLE}"),
+    re.compile(r"^(?=(?:\w+ ){1,4}retention(?: period)?$)"),
+    re.compile(
+        rf"\b(?:about|regarding|concerning|(?:policy|rules?|hold|period|schedule|retention) (?:on|for)) {_ARTICLE}"
+    ),
 )
 _LISTING = re.compile(
     r"^(?:(?:which|what|how many|(?:list|show)(?: me)?(?: all| every)?(?: the| our)?) (?:\w+ )?"
@@ -50,7 +58,7 @@ def focus_words(question: str) -> frozenset[str]:
 def subject_words(question: str) -> frozenset[str]:
     """The kind of record that is asked about: "How long are *dog licences* kept?", "the rule on *keys*"."""
     text = plain(question)
-    return frozenset(word for opening in _BEFORE_SUBJECT for word in _following(opening, text, 2))
+    return frozenset(word for opening in _BEFORE_SUBJECT for word in _following(opening, text, 4))
 
 
 def wants_a_list(question: str) -> bool:

@@ -9,7 +9,7 @@ from holdgraph.search.lexical import any_of, expression
 from holdgraph.search.question import ParsedQuestion
 from holdgraph.search.reply import Purpose, RecordStatus
 from holdgraph.search.retrieval import Searched
-from holdgraph.search.wording import plain, word_list
+from holdgraph.search.wording import estimated_tokens, plain, word_list
 
 _MOST_IDS = 6
 _MOST_OF_A_KIND = 3
@@ -23,6 +23,10 @@ class Lead(NamedTuple):
     passage: Passage
     purpose: Purpose
     why: str
+
+    @property
+    def tokens(self) -> int:
+        return estimated_tokens(self.passage.quote)
 
 
 class Follower:

@@ -10,7 +10,7 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,6 +25,7 @@ from holdgraph.runtime.databases import database_uri
 from holdgraph.search.building import INDEX_VERSION, Builder
 from holdgraph.search.holds import HoldFacts
 from holdgraph.search.synonyms import Synonyms
+from holdgraph.search.tables import Column
 from holdgraph.search.wording import lexicon
 
 EVERYWHERE = range(1 << 62)
@@ -32,7 +33,7 @@ _BM25 = "bm25(search, 1.0, 0.7, 0.3, 0.3)"
 _ABANDONED_SECONDS = 6 * 3600
 _MOST_SUBJECTS = 200
 _PASSAGE = """SELECT passage.id, document, start, end, line, sheet, row, page, prose, labels, ids, quote,
-              body, context, about, marks, name, sha256, state, latest
+              columns, body, context, about, marks, name, sha256, state, latest
               FROM passage JOIN document ON document.id = document
               WHERE passage.id IN (SELECT value FROM json_each(?))"""
 
@@ -54,6 +55,7 @@ class Passage(NamedTuple):
     stored_labels: str
     stored_ids: str
     quote: str
+    stored_columns: str
     body: str
     context: str
     about: str
@@ -66,6 +68,11 @@ class Passage(NamedTuple):
     @property
     def ids(self) -> list[str]:
         return self.stored_ids.split("|") if self.stored_ids else []
+
+    @property
+    def columns(self) -> list[Column]:
+        """Empty unless it is a table's row."""
+        return [(header, start, end) for header, start, end in json.loads(self.stored_columns)]
 
     @property
     def labels(self) -> frozenset[str]:
@@ -88,9 +95,14 @@ class Index:
     def close(self) -> None:
         self.db.close()
 
-    @property
+    @cached_property
     def size(self) -> int:
-        return int(self.db.execute("SELECT coalesce(max(id), 0) FROM passage").fetchone()[0])
+        return int(self.db.execute("SELECT total(last - first + 1) FROM document").fetchone()[0])
+
+    def ids(self) -> Iterator[int]:
+        """Of all passages, in order."""
+        for first, last in self.db.execute("SELECT first, last FROM document ORDER BY first"):
+            yield from range(first, last + 1)
 
     def passages(self, ids: Iterable[int]) -> list[Passage]:
         wanted = list(dict.fromkeys(ids))
@@ -136,7 +148,8 @@ class Index:
         return [HoldFacts(*json.loads(facts)) for (facts,) in self.db.execute(query, (key,))]
 
     def synonyms(self, phrase: str) -> list[Synonyms]:
-        query = "SELECT relation, others, passage FROM synonym WHERE synonym MATCH ? AND words = ? ORDER BY rowid"
+        query = """SELECT relation, others, passage FROM synonym WHERE synonym MATCH ? AND words = ?
+                   ORDER BY passage, rowid"""
         rows = self.db.execute(query, (f'"{phrase}"', len(phrase.split())))
         return [Synonyms(phrase, relation, json.loads(others), passage) for relation, others, passage in rows]
 

@@ -12,15 +12,23 @@ from holdgraph.ledger.entries import SourceVersion
 from holdgraph.model.claims import Claim
 from holdgraph.model.verdicts import ClaimRef
 from holdgraph.reporting.quotes import LONGEST_QUOTE
-from holdgraph.search.splitting import bounded, split_lines, split_prose, split_review
+from holdgraph.search.splitting import Piece, bounded, split_lines, split_prose, split_review, split_rows
+from holdgraph.search.tables import Column, columns_within, delimited_table, workbook_tables
 from holdgraph.search.wording import identifiers, marks, months, plain, proper_words
 
 _PROSE_READERS = ("document", "notice", "review", "unreadable")
 # What a row is, in words that its cells and headers may not have.
-_KIND_WORDS = {"hold": "hold", "item": "retention schedule", "series": "record series", "event": "event", "stray": ""}
+_KIND_WORDS = {
+    "hold": "hold",
+    "item": "retention disposal schedule",
+    "series": "record series",
+    "event": "event",
+    "stray": "",
+}
 # A schedule item states a period, though it may be in code.
 _ROLE_MARKS = {"records": ["record"], "events": ["record"], "holds": ["hold"], "schedule": ["period", "date"]}
 _POINTING_FIELDS = ("retention_code", "continues", "superseded_by")
+_UNITS = ("period", "money", "size")  # a header may give the unit of a bare number: "Years", "Cost (USD)"
 _OPENING = 600
 _MOST_NAMES = 40
 
@@ -42,6 +50,7 @@ class Found(NamedTuple):
     sheet: str | None = None
     row: int | None = None
     page: int | None = None
+    columns: Sequence[Column] = ()  # of a table's row, counted from the start of the quote
 
 
 def documents(view: ReaderView) -> Iterator[Document]:
@@ -87,17 +96,27 @@ def _prose(
         about = plain(" ".join([*proper_words(text[: 10 * _OPENING])[:_MOST_NAMES], *own]))
     title, pages = plain(" ".join(titles)), version.extraction.described.page_starts
     line, counted_to, waiting = 1, 0, sorted(claims, key=lambda each: -each[1].start)
-    split = split_lines if is_table else split_review if version.extraction.reader == "review" else split_prose
-    for start, end, heading in split(text):
+    split = split_review if version.extraction.reader == "review" else split_prose
+    for start, end, heading, columns in _split_table(version, text) if is_table else split(text):
         line, counted_to, quote = line + text.count("\n", counted_to, start), start, text[start:end]
         stated = []
         while waiting and waiting[-1][1].start < end:
             stated.append(waiting.pop())
-        context = " ".join([title, plain(heading), *months(quote)])
+        headers = " ".join(header for header, _, _ in columns)
+        context = " ".join([title, plain(f"{heading} {headers}"), *months(quote)])
         ids = _keys([*identifiers(quote), *own])
         marked = [*marks(quote), *_ROLE_MARKS.get(version.role, ())]
+        marked += [mark for mark in marks(headers) if mark in _UNITS] if headers else []
         page = max(1, bisect_right(pages, start)) if pages else None
-        yield Found(start, end, line, quote, context, about, marked, ids, stated, labels, not is_table, page=page)
+        found = Found(start, end, line, quote, context, about, marked, ids, stated, labels, not is_table, page=page)
+        yield found._replace(columns=columns_within(columns, start, end))
+
+
+def _split_table(version: SourceVersion, text: str) -> Iterator[Piece]:
+    """One that was added for reference."""
+    if "json" in (suffix := suffix_of(version.name)):
+        return split_lines(text)
+    return split_rows(text, workbook_tables(text) if suffix in (*WORKBOOKS, "xlsm") else delimited_table(text))
 
 
 def _title_lines(text: str) -> list[str]:
@@ -122,6 +141,8 @@ def _rows(
             headers = [region.sheet, *(region.headers.get(each, each) for each in filled)] if region else []
             contexts[name] = plain(" ".join([stem, _KIND_WORDS[claim.kind], *headers]))
         own = sorted(view.sources.labels(ref)) if row_labels else labels
+        located = claim.located(text[claim.start : claim.end]) if region else ()
+        columns = [(region.headers.get(name, ""), *span) for name, _, span in located if region]
         for start, end in bounded(text, claim.start, claim.end, LONGEST_QUOTE):
             quote, first = text[start:end], not text[claim.start : start].strip()
             yield Found(
@@ -138,4 +159,5 @@ def _rows(
                 False,
                 (region.sheet or None) if region else None,
                 claim.row or None,
+                columns=columns_within(columns, start, end),
             )

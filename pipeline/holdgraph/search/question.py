@@ -46,6 +46,10 @@ class Term:
         """Asked of a named record or hold, it is answered by a status."""
         return self.phrase in word_list("status") or "active" in self.synonyms or "release" in self.synonyms
 
+    @property
+    def is_id_noun(self) -> bool:
+        return self.phrase in word_list("id_nouns") and not self.name
+
 
 @dataclass(frozen=True)
 class Subquestion:
@@ -125,6 +129,7 @@ class _Reader:
         self._words = [plain(found[0]) for found in self._found]
         # People type ids in any case.
         self._ids = {plain(name) for name in identifiers(self._text.upper())}
+        self._asks_period = bool(_asks()["period"].search(text))
         self._capitals_tell = any(found[0].islower() for found in self._found)
 
     def terms(self) -> tuple[list[Term], list[int]]:
@@ -142,7 +147,7 @@ class _Reader:
         found = list(terms.values())
         kinds = {subject.kind for subjects in self._question.subjects.values() for subject in subjects}
         if kinds - {"item"}:
-            found = [replace(term, light=True) if term.of_status else term for term in found]
+            found = [replace(term, light=True) if term.of_status or term.is_id_noun else term for term in found]
         return found, [position for position in joins if 0 < position < len(found)]
 
     def _terms_at(self, at: int) -> Iterator[tuple[Term, int]]:
@@ -206,6 +211,8 @@ class _Reader:
         name = bool(aliases) or (capitalised and not light and not known)
         light = light or (speaks and not name and not word_list("auxiliaries").isdisjoint(self._words[:at]))
         apart = words if " " in phrase and any(each.relation != "synonym" for each in known) else ()
-        return Term(
-            phrase, written, light, name, others("alias"), others("synonym", "category"), others("related"), apart
+        # A hold reaches a whole category, but a retention period belongs to one kind of record in it.
+        alike, near = (
+            (["synonym"], ["category", "related"]) if self._asks_period else (["synonym", "category"], ["related"])
         )
+        return Term(phrase, written, light, name, others("alias"), others(*alike), others(*near), apart)

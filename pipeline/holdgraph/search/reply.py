@@ -7,11 +7,20 @@ from holdgraph.access.texts import VersionState
 from holdgraph.model.remedies import Remedy, compose
 from holdgraph.reporting.report_types import Evidence
 
-Purpose = Literal["answer", "counterevidence", "context"]
+Purpose = Literal["answer", "counterevidence", "context", "related"]
+Outcome = Literal["answer", "no_answer", "nothing_found"]
 
-DOUBT = "it may not be the answer."  # how a note on a weak match ends
+# One wording for every cause, so that neither tells of what the reader may not see.
+NO_ANSWER = "No answer was found. The nearest passages follow, but they do not appear to answer the question."
+NOTHING_FOUND = "No evidence for this question was found. Fewer or other words may find some."
 NO_LIST = compose("These are the best matches, not a full list: ", Remedy("list-in-full"), ".")
 DEFAULT_BUDGET = 2000
+
+
+@dataclass(slots=True)
+class Cell:
+    header: str  # empty where the column has none
+    value: str
 
 
 @dataclass(slots=True, kw_only=True)
@@ -22,6 +31,7 @@ class CitedPassage(Evidence):
     state: VersionState
     superseded: bool
     superseded_by: str | None  # the name of the source's latest version
+    cells: list[Cell]  # of a table's row, without the empty ones
 
 
 @dataclass(slots=True)
@@ -97,9 +107,11 @@ class Stage:
 @dataclass(slots=True)
 class Reply:
     question: str
-    abstained: bool = True
-    message: str = ""  # the abstention
+    outcome: Outcome = "nothing_found"
+    abstained: bool = True  # unless the outcome is an answer
+    message: str = NOTHING_FOUND  # empty with an answer
     passages: list[CitedPassage] = field(default_factory=list)
+    related: list[CitedPassage] = field(default_factory=list)  # nearest to what has no answer; they are not one
     sentences: list[Sentence] = field(default_factory=list)
     records: list[RecordStatus] = field(default_factory=list)
     holds: list[HoldStatus] = field(default_factory=list)
@@ -109,5 +121,5 @@ class Reply:
     notes: list[str] = field(default_factory=list)
     retrieval: Literal["lexical", "fused"] = "lexical"
     budget: int = DEFAULT_BUDGET
-    tokens: int = 0  # of the passages, estimated
+    tokens: int = 0  # of the passages and the related ones, estimated
     stages: list[Stage] = field(default_factory=list)

@@ -8,12 +8,14 @@ from holdgraph.search.focus import subject_words
 from holdgraph.search.index import Index, Passage
 from holdgraph.search.lexical import Hit, Lexical, coverage, standing
 from holdgraph.search.question import ParsedQuestion, Subquestion
-from holdgraph.search.support import Signs, is_evidence, is_on_topic, signs_of
+from holdgraph.search.support import Signs, is_evidence, is_of_another_kind, is_on_topic, signs_of
 
 if TYPE_CHECKING:
     from holdgraph.search.dense import Dense
 
 _MOST_WEIGHED = 3
+_MOST_NEAREST = 5
+_NEAR = 0.6  # of the best score
 _WHOLLY = 0.8
 _STATES_IT = 0.15
 _DENSE_CANDIDATES = 50
@@ -26,12 +28,19 @@ class Searched(NamedTuple):
     evidence: list[Hit]  # those that answer it
     lexical: Lexical
 
+    @property
+    def nearest(self) -> list[Hit]:
+        """What is worth showing where there is no answer."""
+        on_topic = list(islice(filter(is_on_topic, self.hits), _MOST_NEAREST))
+        return [hit for hit in on_topic if hit.score >= _NEAR * on_topic[0].score]
+
 
 def weighed(searched: Searched) -> list[tuple[Hit, Signs]]:
     """The best hits that could be evidence: none, if no source names the kind of record that is asked about."""
     if searched.lexical.is_nowhere(subject_words(searched.part.text)):
         return []
-    hits = list(islice((hit for hit in searched.hits if hit.fits and is_on_topic(hit)), _MOST_WEIGHED))
+    fitting = (hit for hit in searched.hits if hit.fits and is_on_topic(hit) and coverage(hit.met))
+    hits = list(islice((hit for hit in fitting if not is_of_another_kind(hit, searched.part)), _MOST_WEIGHED))
     return list(zip(hits, signs_of(hits, searched.part, searched.lexical), strict=True))
 
 

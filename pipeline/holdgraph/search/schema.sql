@@ -1,14 +1,16 @@
 -- One reader's passage index. Raise INDEX_VERSION in building.py with any change here.
 
 CREATE TABLE document (
-  id INTEGER PRIMARY KEY, name TEXT, sha256 TEXT, state TEXT, chunks TEXT,
+  id INTEGER PRIMARY KEY,     -- the ledger's number for the version
+  name TEXT, sha256 TEXT, state TEXT, chunks TEXT,
   latest INTEGER,             -- the document that is its source's latest version
   first INTEGER, last INTEGER, -- its passages
+  source INTEGER,             -- the number from which its source's passages are counted
   fingerprint TEXT            -- of its source, with all that the passages depend on
 );
 CREATE TABLE passage (
   id INTEGER PRIMARY KEY, document INTEGER, start INTEGER, end INTEGER, line INTEGER,
-  sheet TEXT, row INTEGER, page INTEGER, prose INTEGER, labels TEXT, ids TEXT, quote TEXT,
+  sheet TEXT, row INTEGER, page INTEGER, prose INTEGER, labels TEXT, ids TEXT, quote TEXT, columns TEXT,
   body TEXT, context TEXT, about TEXT, marks TEXT
 );
 CREATE VIRTUAL TABLE search USING fts5(

@@ -1,11 +1,12 @@
 """Cuts a document's text into passages, at headings and paragraphs where it can."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from holdgraph.ingest.formats.text import trimmed
 from holdgraph.model.claims import Span
+from holdgraph.search.tables import Column, TableRow, tables_in_prose
 
 ENOUGH = 240  # characters, after which the next paragraph starts a new passage
 LONGEST = 1000
@@ -21,17 +22,18 @@ class Piece(NamedTuple):
     start: int
     end: int
     heading: str  # the one that it stands under
+    columns: Sequence[Column] = ()  # of a table's row
 
 
 def _is_title(line: str) -> bool:
     return len(line) <= 70 and len(line.split()) <= 9 and not line.endswith(tuple(".,;!?")) and ": " not in line
 
 
-def _paragraphs(text: str) -> Iterator[tuple[int, int, bool]]:
+def _paragraphs(text: str, begin: int, stop: int) -> Iterator[tuple[int, int, bool]]:
     """Each with whether it is a heading. PDF and Word text has no blank lines, so a sentence's end counts too."""
     start = end = -1
     heading, ended = False, True
-    for found in _LINE.finditer(text):
+    for found in _LINE.finditer(text, begin, stop):
         line = found[0].strip()
         if start >= 0 and _RULE.fullmatch(line):
             end, ended = found.end(), True
@@ -60,10 +62,20 @@ def bounded(text: str, start: int, end: int, longest: int = LONGEST) -> Iterator
 
 
 def split_prose(text: str) -> Iterator[Piece]:
+    reached, heading = 0, ""
+    for table in tables_in_prose(text):
+        heading = yield from _split_between(text, reached, table[0].start, heading)
+        yield from split_rows(text, table, heading)
+        reached = table[-1].end
+    yield from _split_between(text, reached, len(text), heading)
+
+
+def _split_between(text: str, begin: int, stop: int, latest: str) -> Generator[Piece, None, str]:
+    """Returns the last heading."""
     start = end = -1
-    under = latest = ""
+    under = ""
     after_heading = False
-    for first, last, heading in _paragraphs(text):
+    for first, last, heading in _paragraphs(text, begin, stop):
         for own_start, own_end in bounded(text, first, last):
             size = end - start
             full = size >= (_BEFORE_HEADING if heading else ENOUGH) or own_end - start > LONGEST
@@ -77,6 +89,7 @@ def split_prose(text: str) -> Iterator[Piece]:
             end, after_heading = own_end, heading
     if start >= 0:
         yield Piece(start, end, under)
+    return latest
 
 
 def split_review(text: str) -> Iterator[Piece]:
@@ -84,9 +97,12 @@ def split_review(text: str) -> Iterator[Piece]:
     yield from (Piece(*span, "") for span in bounded(text, 0, len(text), 2 * LONGEST) if span[0] < span[1])
 
 
+def split_rows(text: str, rows: Iterable[TableRow], heading: str = "") -> Iterator[Piece]:
+    for row in rows:
+        spans = bounded(text, row.start, row.end)
+        yield from (Piece(*span, heading, row.columns) for span in spans if span[0] < span[1])
+
+
 def split_lines(text: str) -> Iterator[Piece]:
-    """A table that was added for reference: each row under the first."""
-    header = ""
-    for found in _LINE.finditer(text):
-        yield from (Piece(*span, header) for span in bounded(text, *found.span()))
-        header = header or found[0][:300]
+    """JSON, whose values have their names beside them."""
+    return split_rows(text, (TableRow(*found.span()) for found in _LINE.finditer(text)))

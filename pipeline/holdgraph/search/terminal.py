@@ -6,7 +6,7 @@ from itertools import groupby
 from holdgraph.model.remedies import Remedy, compose, joined
 from holdgraph.model.text import counted, listed
 from holdgraph.reporting.terminal import heading, wrapped
-from holdgraph.search.reply import DOUBT, NO_LIST, CitedPassage, HoldStatus, RecordStatus, Reply
+from holdgraph.search.reply import CitedPassage, HoldStatus, RecordStatus, Reply
 
 _SECTIONS = {"answer": "Evidence", "counterevidence": "What may change it", "context": "Needed to read it"}
 _MOST_LEFT_OUT = 5
@@ -35,23 +35,28 @@ def hold_words(hold: HoldStatus) -> str:
     return " ".join([*words, *(f"{link} {listed(names)}." for link, names in links.items() if names)])
 
 
+def doubts(reply: Reply) -> list[str]:
+    """What a reader must know before any passage."""
+    found = [f'No answer was found for "{part}".' for part in reply.unanswered]
+    if unseen := sum(each.purpose == "counterevidence" for each in reply.left_out):
+        found.append(f"{counted(unseen, 'passage')} that may change what is shown did not fit.")
+    return found + reply.notes
+
+
 def _passage_lines(passage: CitedPassage) -> Iterator[str]:
     state = "" if passage.state == "current" else f" [{passage.state.upper()}]"
     version = passage.source_version.removeprefix("sha256:")[:8]
     yield wrapped(f"[{passage.number}] {passage.place}, version {version}{state}", 0, 4, whole_words=True)
     if passage.why != "matches the question":
         yield wrapped(f"({passage.why})", 4)
-    for line in (line for line in passage.quote.split("\n") if line.strip("-= \t")):
-        line = " · ".join(filter(None, line.split("\t"))) if passage.row else line
+    cells = [f"{cell.header}: {cell.value}" if cell.header else cell.value for cell in passage.cells]
+    for line in cells or (line for line in passage.quote.split("\n") if line.strip("-= \t")):
         yield from (f"    | {piece[6:]}" for piece in wrapped(line, 6).split("\n"))
     yield ""
 
 
 def reply_lines(reply: Reply) -> Iterator[str]:
-    if reply.abstained:
-        yield reply.message
-    doubts = [note for note in reply.notes if note.endswith((DOUBT, NO_LIST))]
-    yield from map(wrapped, doubts)
+    yield from (wrapped(line, 0, 2) for line in ([reply.message] if reply.abstained else []) + doubts(reply))
     if reply.sentences:
         yield heading("Answer, worded by a model")
         for sentence in reply.sentences:
@@ -62,9 +67,10 @@ def reply_lines(reply: Reply) -> Iterator[str]:
     for number, (purpose, passages) in enumerate(groupby(reply.passages, lambda each: each.purpose)):
         yield heading("Further matches" if number and purpose == "answer" else _SECTIONS[purpose])
         yield from [line for passage in passages for line in _passage_lines(passage)][:-1]
-    notes = [f"{name} is also called {listed(others)}." for name, others in reply.aliases.items() if others]
-    notes += [f'No evidence was found for "{part}".' for part in reply.unanswered]
-    if notes := notes + [note for note in reply.notes if note not in doubts]:
+    if reply.related:
+        yield heading("Related, but not an answer")
+        yield from [line for passage in reply.related for line in _passage_lines(passage)][:-1]
+    if notes := [f"{name} is also called {listed(others)}." for name, others in reply.aliases.items() if others]:
         yield heading("Notes")
         yield from (wrapped(note, 0, 2) for note in notes)
     if reply.left_out:

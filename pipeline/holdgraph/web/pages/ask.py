@@ -4,7 +4,7 @@ from fastapi import APIRouter
 from starlette.responses import Response
 
 from holdgraph.search import DEFAULT_BUDGET
-from holdgraph.search.terminal import hold_words, record_words
+from holdgraph.search.terminal import doubts, hold_words, record_words
 from holdgraph.web.visit import Viewer
 
 router = APIRouter()
@@ -19,4 +19,4 @@ def ask(visit: Viewer, q: str = "", budget: int = DEFAULT_BUDGET) -> Response:
     if q.strip():
         with visit.workspace() as workspace:
             reply = workspace.ask(q, labels=visit.labels, budget=min(budget, _LARGEST_BUDGET))
-    return visit.page("ask.html", q=q, reply=reply, record_words=record_words, hold_words=hold_words)
+    return visit.page("ask.html", q=q, reply=reply, doubts=doubts, record_words=record_words, hold_words=hold_words)
