@@ -22,6 +22,12 @@ def test_there_are_three_outcomes(permits):
     ]
 
 
+def test_an_answer_is_not_padded_with_the_periods_of_other_records(permits):
+    assert [each.cells[0].value for each in permits.workspace.ask("How long are burn permits kept?").passages] == [
+        "P-1"
+    ]
+
+
 def test_related_passages_are_marked_and_say_what_they_lack(permits):
     reply = permits.workspace.ask(NEAR_MISS)
     assert {each.cells[0].value: (each.purpose, each.why) for each in reply.related} == {

@@ -63,6 +63,13 @@ def test_the_terminal_prints_each_header_beside_its_cell(town):
     )
 
 
+def test_every_column_of_a_register_is_named(office):
+    lines = "Hold No.,Matter,Status,Custodians,Scope", "H-1,Weir claim,Active,Parks,All permits"
+    office.workspace.sources.add(office.write("h.csv", *lines), role="holds")
+    found = cells(office.workspace.ask("Weir claim").passages[0])
+    assert ",".join(found) == lines[0]
+
+
 def test_the_rest_of_a_long_row_keeps_its_headers(office):
     scope = "Keep all permits. " * 150 + "Keep the zeppelin drawings."
     office.workspace.sources.add(office.write("h.csv", "hold_id,scope,status", f"H-1,{scope},active"), role="holds")

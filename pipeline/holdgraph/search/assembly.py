@@ -1,6 +1,7 @@
 """Chooses the evidence within a budget: each part's answer, then counterevidence, context and further matches."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from holdgraph.model.text import listed
@@ -25,7 +26,8 @@ class Assembled(NamedTuple):
 def _near(searched: Searched, share: float) -> list[Hit]:
     """The best evidence comes first, although a passage that is none may have more of the words."""
     best = searched.evidence[0]
-    return [best, *(hit for hit in searched.hits if hit.fits and hit.score >= share * best.score and hit is not best)]
+    close = takewhile(lambda hit: hit.score >= share * best.score, searched.fitting)
+    return [best, *(hit for hit in close if hit is not best)]
 
 
 def _leads(

@@ -9,7 +9,7 @@ from holdgraph.access.texts import Document
 from holdgraph.access.view import ReaderView
 from holdgraph.ingest.formats.containers import TABLE_SUFFIXES, WORKBOOKS, suffix_of
 from holdgraph.ledger.entries import SourceVersion
-from holdgraph.model.claims import Claim
+from holdgraph.model.claims import EXTRA, Claim
 from holdgraph.model.verdicts import ClaimRef
 from holdgraph.reporting.quotes import LONGEST_QUOTE
 from holdgraph.search.splitting import Piece, bounded, split_lines, split_prose, split_review, split_rows
@@ -142,7 +142,11 @@ def _rows(
             contexts[name] = plain(" ".join([stem, _KIND_WORDS[claim.kind], *headers]))
         own = sorted(view.sources.labels(ref)) if row_labels else labels
         located = claim.located(text[claim.start : claim.end]) if region else ()
-        columns = [(region.headers.get(name, ""), *span) for name, _, span in located if region]
+        columns = [
+            (region.headers.get(name, name.removeprefix(EXTRA).capitalize()), *span)
+            for name, _, span in located
+            if region
+        ]
         for start, end in bounded(text, claim.start, claim.end, LONGEST_QUOTE):
             quote, first = text[start:end], not text[claim.start : start].strip()
             yield Found(

@@ -1,6 +1,6 @@
 """Finds the passages for each part of a question, and decides whether any of them is evidence."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice, zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -29,6 +29,12 @@ class Searched(NamedTuple):
     lexical: Lexical
 
     @property
+    def fitting(self) -> Iterator[Hit]:
+        """Those that could be evidence."""
+        on_topic = (hit for hit in self.hits if hit.fits and is_on_topic(hit))
+        return (hit for hit in on_topic if not is_of_another_kind(hit, self.part))
+
+    @property
     def nearest(self) -> list[Hit]:
         """What is worth showing where there is no answer."""
         on_topic = list(islice(filter(is_on_topic, self.hits), _MOST_NEAREST))
@@ -39,8 +45,7 @@ def weighed(searched: Searched) -> list[tuple[Hit, Signs]]:
     """The best hits that could be evidence: none, if no source names the kind of record that is asked about."""
     if searched.lexical.is_nowhere(subject_words(searched.part.text)):
         return []
-    fitting = (hit for hit in searched.hits if hit.fits and is_on_topic(hit) and coverage(hit.met))
-    hits = list(islice((hit for hit in fitting if not is_of_another_kind(hit, searched.part)), _MOST_WEIGHED))
+    hits = list(islice((hit for hit in searched.fitting if coverage(hit.met)), _MOST_WEIGHED))
     return list(zip(hits, signs_of(hits, searched.part, searched.lexical), strict=True))
 
 

@@ -75,8 +75,9 @@ def is_evidence(hit: Hit, signs: Signs) -> bool:
 
 
 def is_on_topic(hit: Hit) -> bool:
-    """Most passages here speak of keeping or destroying something, so that alone is no match."""
+    """Most passages here speak of keeping or destroying something, so that alone is no match. Nor is a bare number."""
     topic = [each for each in hit.met if not each.term.light and not each.term.of_status]
+    topic = [each for each in topic if not each.term.phrase.isdigit()] or topic
     return any(each.share for each in topic) if topic else coverage(hit.met) > 0
 
 

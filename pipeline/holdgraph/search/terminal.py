@@ -56,7 +56,7 @@ def _passage_lines(passage: CitedPassage) -> Iterator[str]:
 
 
 def reply_lines(reply: Reply) -> Iterator[str]:
-    yield from (wrapped(line, 0, 2) for line in ([reply.message] if reply.abstained else []) + doubts(reply))
+    yield from map(wrapped, filter(None, [reply.message, *doubts(reply)]))
     if reply.sentences:
         yield heading("Answer, worded by a model")
         for sentence in reply.sentences:
