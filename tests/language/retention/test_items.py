@@ -256,3 +256,11 @@ def test_one_unread_medium_blocks_its_own_records_and_those_of_no_medium():
 def test_a_sub_item_has_its_own_period_and_the_whole_item_the_longest(instruction, first, bare):
     assert counted({"instruction": instruction, "sub_item": "a"}).through == first
     assert counted({"instruction": instruction}).through == bare
+
+
+@pytest.mark.parametrize(
+    ("total", "through"), [("", 2022_05_20), ("; Total: 7 years", 2022_05_20), ("; Total: 9 years", 0)]
+)
+def test_labelled_stages_are_added_up_unless_their_total_differs(total, through):
+    item = {"instruction": f"Office: 2 years; Records Center: 5 years{total}"}
+    assert item_expiry(item, RecordDates(closed=PartialDate(2015, 5, 20))).through == through

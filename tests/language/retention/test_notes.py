@@ -4,7 +4,9 @@ import csv
 import io
 from pathlib import Path
 
+import openpyxl
 import pytest
+from openpyxl.comments import Comment
 
 from holdgraph.ingest import readers
 from holdgraph.language.retention import RecordDates, item_expiry, item_values
@@ -71,3 +73,14 @@ def test_most_harmless_notes_raise_no_question(header):
 )
 def test_a_harmless_form_must_fit_the_whole_note(harmless, asked):
     assert passed("Notes", [harmless, asked]) == [harmless]
+
+
+def test_a_comment_that_is_pinned_to_a_cell_is_a_note():
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    for row in ["Code", "Retention"], ["A1", "6 years"], ["A2", "6 years"]:
+        book.active.append(row)
+    book.active["B2"].comment = Comment("Seven for VAT", "Finance")
+    book.active["B3"].comment = Comment("See F12", "Finance")
+    book.save(saved)
+    items = readers.read(saved.getvalue(), "s.xlsx", "schedule", {}, ()).claims()
+    assert [[doubt.words for doubt in item.doubts] for item in items] == [['A1 (6 years): "Seven for VAT"'], []]

@@ -17,7 +17,7 @@ from holdgraph.model.text import shortened
 
 __all__ = ["READER_VERSION", "RecordDates", "expiry", "item_expiry", "item_values", "unread_words"]
 
-READER_VERSION = "5"
+READER_VERSION = "6"
 
 
 def expiry(instruction: str, known: RecordDates) -> Expiry:

@@ -16,6 +16,10 @@ _PLACE = regex(
     rf"(?:^|(?<=retain )|(?<=retained )|(?<=keep )|(?<=maintain )|(?<=years )|(?<=year ))"
     rf"(?:electronically|in office area|{_KEPT_IN})(?: or (?:in )?(?:operating system|electronic files?))?\b"
 )
+_LABELLED_STAGES = regex(
+    r"(?:in )?(?:office|agency|department|on-?site): ([^;:]+?)[;,.]? (?:records? cent(?:er|re)|storage|off-?site): "
+    r"([^;:]+?)(?:[;,.]? total: ([^;:]+?))?\.?"
+)
 _SAYS_HOW_LONG = regex(r"[0-9]|\b(?:years?|months?|until|permanent\w*|indefinite\w*)\b")
 
 
@@ -39,6 +43,10 @@ def _completed(text: str, *, ends: bool, has_trigger: bool) -> Iterator[str]:
     text = re.sub(r"^(retain|keep|maintain) (?:information|media|paper documents) ", r"\1 ", text)
     text = re.sub(r"^retain from: creation plus: ", "retain ", text)  # North Carolina
     yield text
+    if stages := _LABELLED_STAGES.fullmatch(text):
+        staged = f"{stages[1]} in the office, then {stages[2]} in storage"
+        if not stages[3] or read_instruction(stages[3]) == read_instruction(staged):
+            yield staged
     if has_trigger:  # Alabama: "5 years license has become inactive"
         yield re.sub(r"^((?:temporary record\. )?[0-9]+ (?:year|month)s?) (?=[a-z]+ |[a-z]+$)", r"\1 after ", text)
         yield re.sub(r"^temporary record\. (?=[a-z])", "until ", text)

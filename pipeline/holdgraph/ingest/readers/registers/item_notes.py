@@ -26,19 +26,18 @@ _SAYS_WHAT = regex(r"\b(description|scope|contents?|examples?|summary|purpose|de
 _CITES = regex(r"\b(citations?|authority|legal basis|legislation|statutes?|law|references?|justification|rationale)$")
 
 
-def note_doubts(claim: Claim, columns: Sequence[Unread], values: dict[str, str]) -> list[Doubt]:
+def note_doubts(claim: Claim, columns: Sequence[Unread], values: dict[str, str], pinned: Sequence[str]) -> list[Doubt]:
     """One doubt for the whole item. Items with the same words share its topic, and so one question.
 
-    `values` are the item's cells as its rule is read from them.
+    `values` are the item's cells as its rule is read from them, and `pinned` the comments that are pinned to them.
     """
-    asked = {doubt.field for doubt in claim.doubts}
-    if not any(_unread(claim, columns, asked, None)):
+    if not any(_unread(claim, columns, pinned, None)):
         return []  # most items, whose rule then need not be read here
     rules = stated_rules(values)
     if not (rules or unread_words(values)):
         return []  # permanent, whatever else is said
     judged_by: Sequence[Rule | None] = rules or (None,)
-    found = [each for rule in judged_by for each in _unread(claim, columns, asked, rule)]
+    found = [each for rule in judged_by for each in _unread(claim, columns, pinned, rule)]
     if not found:
         return []
     note = ". ".join(dict.fromkeys(" ".join(sentence.split()).rstrip(".") for _, sentence in found))
@@ -46,15 +45,19 @@ def note_doubts(claim: Claim, columns: Sequence[Unread], values: dict[str, str])
     why = f'Its schedule item {claim.id} says "{shortened(note, 300)}", which is not understood and may keep it longer.'
     # An item that gives no date is asked about already, so there the note is one more fault and no second question.
     kind: DoubtKind = "unread" if rules else "invalid"
-    topic = f'{NOTE_TOPIC} "{shortened(note, 80)}"'
-    return [Doubt(kind, found[-1][0], why, topic, f'{claim.id} ({stated}): "{note}"')]
+    field = next((name for name, _ in found if name != "comments"), "comments")
+    return [Doubt(kind, field, why, f'{NOTE_TOPIC} "{shortened(note, 80)}"', f'{claim.id} ({stated}): "{note}"')]
 
 
-def _unread(claim: Claim, columns: Sequence[Unread], asked: set[str], rule: Rule | None) -> Iterator[tuple[str, str]]:
-    """Each sentence with its column, the comments first. A cell that has raised a doubt is before a person already."""
-    comments = "; ".join(claim.all("comments"))
-    if "comments" not in asked:
-        yield from (("comments", each) for each in unaccounted(comments, rule))
+def _unread(
+    claim: Claim, columns: Sequence[Unread], pinned: Sequence[str], rule: Rule | None
+) -> Iterator[tuple[str, str]]:
+    """Each sentence with its column. A cell that has raised a doubt is before a person already."""
+    asked, quoted = {doubt.field for doubt in claim.doubts}, {doubt.words for doubt in claim.doubts}
+    comments = "; ".join(cell for cell in claim.all("comments") if identity(cell) not in quoted)
+    yield from (("comments", each) for each in unaccounted(comments, rule))
+    for text in (each for each in pinned if identity(each) not in quoted):
+        yield from (("", each) for each in unaccounted(text, rule, are_read=False))
     titles = [("title", "title", title) for title in claim.all("title")]
     others = [(name, column_words(name, words), claim.values[at]) for at, name, words in columns]
     stated = identity(" ".join(cell for name, cell in zip(claim.names, claim.values, strict=True) if is_rule(name)))

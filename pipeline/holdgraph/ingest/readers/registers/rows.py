@@ -150,7 +150,8 @@ def _judged(table: Table, row: Row, claim: Claim, unread: list[Unread], text: st
     claim = with_doubts(claim, list(lengthenings(claim, unread, totalled=totalled)))
     struck = [_struck_item(part) for part in parts if part.kind == "struck-out text"]
     claim = with_doubts(claim, [*orders_in_item(claim, unread, screen), *struck, *_doubts(parts, "schedule", screen)])
-    return with_doubts(claim, note_doubts(claim, unread, item_values(claim, table.headers)))
+    pinned = [part.text for part in parts if part.kind == "comment" and not part.unread]
+    return with_doubts(claim, note_doubts(claim, unread, item_values(claim, table.headers), pinned))
 
 
 def _struck_item(part: Part) -> Doubt:
