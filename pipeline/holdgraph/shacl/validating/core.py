@@ -61,7 +61,7 @@ class ValueNodes:
             own, other = set(self.links.pairs()), set(follow(self.graph, constraint.argument, self.focus).pairs())
             pairs = list(own ^ other if name == "equals" else own & other)
         else:
-            rejected = set(self._rejected(constraint))
+            rejected = set(self._rejected(constraint)) if self.distinct else set()
             pairs = self.links.pairs_with(rejected) if rejected else []
         return [Failure(node, value) for node, value in pairs]
 
@@ -95,12 +95,15 @@ class ValueNodes:
                 return self.failing(argument, values)
             case "not":
                 return values - self.failing(argument, values)
-            case "and" | "or" | "xone":
+            case "and":
+                return {value for member in members for value in self.failing(member, values)}
+            case "or":
+                for member in members:
+                    values = values and self.failing(member, values)
+                return values
+            case "xone":
                 failed = Counter(value for member in members for value in self.failing(member, values))
-                if name == "and":
-                    return failed
-                fitting = range(1, len(members) + 1) if name == "or" else (1,)
-                return [value for value in values if len(members) - failed.get(value, 0) not in fitting]
+                return [value for value in values if len(members) - failed.get(value, 0) != 1]
         return [value for value in values if not self._in_order(value, argument, name)]
 
     def _miscounted(self, links: Links, constraint: Constraint) -> Iterable[str]:
