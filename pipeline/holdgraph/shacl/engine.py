@@ -74,7 +74,8 @@ class Validator:
     @collector_paused()
     def run(self, ntriples: str) -> Outcome:
         """Validate canonical N-Triples, one triple a line. They are trusted, not checked."""
-        run = start(self.engine, self.shapes, Graph.from_ntriples(ntriples), self._roots)
+        # These shapes are written for Oxigraph, and their queries share one store that is loaded in any case.
+        run = start(self.engine, self.shapes, Graph.from_ntriples(ntriples), self._roots, only_oxigraph=True)
         focus = {shape.node: run.focus_nodes(shape) for shape in self._roots}
         results: list[Result] = []
         for shape in self._roots:
@@ -89,11 +90,18 @@ def check_engine(engine: str) -> None:
 
 
 def start(
-    engine: Engine, shapes: Shapes, graph: Graph, roots: Iterable[Shape], advanced: bool = False
+    engine: Engine,
+    shapes: Shapes,
+    graph: Graph,
+    roots: Iterable[Shape],
+    advanced: bool = False,
+    only_oxigraph: bool = False,
 ) -> "FastEngine | ReferenceEngine":
     if engine == "fast":
         roots = list(roots)
-        return FastEngine(shapes, graph, queries_of([*roots, *shapes.reachable(shape.node for shape in roots)]))
+        return FastEngine(
+            shapes, graph, queries_of([*roots, *shapes.reachable(shape.node for shape in roots)]), only_oxigraph
+        )
     from holdgraph.shacl.validating.reference import ReferenceEngine
 
     refuse_repetition(shapes, roots)

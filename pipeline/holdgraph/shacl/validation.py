@@ -8,7 +8,7 @@ import pyoxigraph as ox
 
 from holdgraph.model.errors import InputError
 from holdgraph.model.text import counted, listed
-from holdgraph.shacl.compiling.shapes import Breach, Origin, Shape, Shapes, queries_of
+from holdgraph.shacl.compiling.shapes import Breach, Origin, Shape, ShapeQuery, Shapes, queries_of
 from holdgraph.shacl.engine import Engine, start
 from holdgraph.shacl.rdf.graph import Graph
 from holdgraph.shacl.rdf.paths import follow
@@ -18,6 +18,7 @@ from holdgraph.shacl.results.report import ValidationReport, results_of
 from holdgraph.shacl.validating.causes import add_causes, has_causes
 from holdgraph.shacl.validating.fast import FastEngine
 
+_PLAIN = "once on the graph's own columns: it has only patterns and filters"
 _RUNS = {"once": "once on Oxigraph", "seeded": "once on Oxigraph", "each": "node by node on Oxigraph"}
 
 
@@ -101,18 +102,20 @@ class Validation:
             warnings.append(f"{nodes_left} that only the ontology mentions went unchecked; give it as data to check it")
         if ran and not any(shape.constraints for shape in ran):
             warnings.append(f"{self.shapes.graph.name()}: the shapes that have focus nodes have no constraints")
+        plain: Set[ShapeQuery] = set()
         for sparql in dict.fromkeys(queries_of([*done, *ran])):
             from holdgraph.shacl.sparql import comparisons
 
             runner = self.checker.queries if isinstance(self.checker, FastEngine) else None
             warnings += comparisons.warnings(self.data, sparql, runner)
+            plain = runner.plain if runner else plain
         return ValidationReport(
             conforms=all(breach.shape.severity in allowed for breach in breaches),
             found=results_of(self._origins(breaches), self.data, self.reasons),
             checked=self._checked(done),
             files={document.name: document.sha256 for document in self.data.documents if not document.derived},
             warnings=tuple(dict.fromkeys(warnings)),
-            plan=partial(_plan, done, self.reasons, self.engine),
+            plan=partial(_plan, done, self.reasons, self.engine, plain),
             reasons=self.reasons,
         )
 
@@ -145,7 +148,7 @@ class Validation:
         return {shape.node: len(nodes) for shape, nodes in reached.items() if shape in self.focus or is_iri(shape.node)}
 
 
-def _plan(roots: list[Shape], reasons: Reasons, engine: Engine) -> Iterator[str]:
+def _plan(roots: list[Shape], reasons: Reasons, engine: Engine, plain: Set[ShapeQuery]) -> Iterator[str]:
     on_pyshacl = "node by node on pySHACL: that engine was chosen"
     for shape in reasons.shapes.reachable(shape.node for shape in roots):
         name = reasons.shape_name(shape.name)
@@ -155,7 +158,7 @@ def _plan(roots: list[Shape], reasons: Reasons, engine: Engine) -> Iterator[str]
             yield f"{name}, {listed(core)}{path}: {where}"
         for sparql in queries_of([shape]):
             where = on_pyshacl if engine == "pyshacl" else f"{_RUNS[sparql.plan.mode]}: {sparql.plan.why}"
-            yield f"{name}, the query at {sparql.place}: {where}"
+            yield f"{name}, the query at {sparql.place}: {_PLAIN if sparql in plain else where}"
 
 
 def named_iri(name: str, prefixes: Mapping[str, str]) -> str:

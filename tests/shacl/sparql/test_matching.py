@@ -5,9 +5,11 @@ from collections import Counter
 
 import pyoxigraph as ox
 
+from holdgraph.shacl.compiling.shapes import ShapeQuery, Shapes
 from holdgraph.shacl.rdf.graph import Graph
 from holdgraph.shacl.sparql import joins
-from holdgraph.shacl.sparql.matching import Matcher
+from holdgraph.shacl.sparql.planning import plan, reads
+from holdgraph.shacl.sparql.running import QueryRunner
 from holdgraph.shacl.sparql.syntax import parse
 
 NODES, PREDICATES = [f"<x:{name}>" for name in "abcdef"], ["<x:p>", "<x:q>", "<x:a>"]
@@ -35,6 +37,24 @@ def random_patterns(chance, depth=1):
     return " ".join(parts)
 
 
+def random_filter(chance, depth=2):
+    left, right = chance.sample([*VARIABLES, NODES[0]], 2)
+    exists = f"EXISTS {{ {random_patterns(chance, 0)} {random_filter(chance, depth - 1)} }}" if depth else ""
+    compared = (
+        f"FILTER ({left} != {right})",
+        f"FILTER ({left} = {right})",
+        f"FILTER (STR({left}) < 'x:d' || !BOUND(?y))",
+    )
+    tests = (f"FILTER NOT {exists}", f"FILTER (NOT {exists})", f"FILTER {exists}") if depth else ()
+    return chance.choice(("", "", "", *compared, *tests))
+
+
+def runner_of(graph, text):
+    query = parse(text, {})
+    sparql = ShapeQuery("<x:query>", "test", query, plan(query), reads(query, {"?this"}), {})
+    return QueryRunner(Shapes(Graph()), graph, [sparql], only_oxigraph=False), sparql
+
+
 def rows_of(store, text):
     return [
         frozenset((name, str(row[name[1:]])) for name in VARIABLES if row[name[1:]] is not None)
@@ -47,13 +67,31 @@ def test_plain_queries_give_oxigraphs_answers():
     for seed in range(600):
         chance = random.Random(seed)
         (graph, store), focus = random_graph(chance), chance.sample(NODES, chance.choice((1, 3)))
-        absent = f"FILTER NOT EXISTS {{ {random_patterns(chance, 0)} }}" * (chance.random() < 0.3)
-        where, wanted = f"{random_patterns(chance)} {absent}", chance.sample(VARIABLES, chance.randint(1, 4))
-        found = Matcher(graph).solutions(parse(f"SELECT * {{ {where} }}", {}), {"?this": set(focus)}, set(wanted))
-        text = f"SELECT {' '.join(wanted)} {{ VALUES ?this {{ {' '.join(focus)} }} {where} }}"
-        assert {frozenset(row.items()) for row in found} == set(rows_of(store, text)), f"seed {seed}: {text}"
-        answered += bool(found)
-    assert answered > 300
+        where = f"{random_patterns(chance)} {random_filter(chance)}"
+        wanted, distinct = ["?this", *chance.sample(VARIABLES[1:], chance.randint(0, 3))], chance.random() < 0.5
+        text = f"SELECT {'DISTINCT' * distinct} {' '.join(wanted)} {{ VALUES ?this {{ {' '.join(focus)} }} {where} }}"
+        runner, sparql = runner_of(graph, f"SELECT {'DISTINCT' * distinct} {' '.join(wanted)} {{ {where} }}")
+        found = runner.select(sparql, set(focus))
+        assert Counter(frozenset(row.items()) for row in found) == Counter(rows_of(store, text)), f"{seed}: {text}"
+        answered += bool(found) and sparql in runner.plain
+    assert answered > 200
+
+
+def test_filter_sees_blank_nodes_and_literals_as_written(select):
+    data = """[] a ex:Box ; ex:size "03"^^xsd:int . ex:b a ex:Box ; ex:size 3 . ex:c a ex:Box ; ex:size "3" ."""
+    conditions = "isBlank($this) && STR(?value) = '03' && DATATYPE(?value) = xsd:int", "?value = 3.0"
+    reports = [select(data, f"SELECT $this ?value {{ $this ?any ?value FILTER ({each}) }}") for each in conditions]
+    assert [[each.value.partition("^")[0] for each in report.results] for report in reports] == [
+        ['"03"'],
+        ['"03"', '"3"'],
+    ]
+    assert all("own columns" in report.plan[0] for report in reports)
+
+
+def test_join_too_large_to_hold_is_left_to_oxigraph(select):
+    data = "ex:a a ex:Box ." + "".join(f"ex:a ex:p ex:n{number} ." for number in range(800))
+    report = select(data, "SELECT $this { $this ex:p ?x, ?y FILTER (?x = ?y) }")
+    assert (len(report.results), "on Oxigraph" in report.plan[0]) == (800, True)
 
 
 def test_lookups_change_no_answer():

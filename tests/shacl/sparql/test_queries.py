@@ -37,7 +37,7 @@ def focus(report):
 def test_query_runs_once_only_where_that_equals_pre_binding(select, query, once, found):
     report = select(DATA, query)
     assert focus(report) == list(found)
-    assert ("once on Oxigraph" in report.plan[0], "node by node" in report.plan[0]) == (once, not once)
+    assert (": once on" in report.plan[0], "node by node" in report.plan[0]) == (once, not once)
 
 
 def test_regular_expression_that_oxigraph_lacks_still_runs_on_the_fast_engine(select):

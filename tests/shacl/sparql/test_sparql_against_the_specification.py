@@ -133,7 +133,7 @@ def test_fast_engine_gives_the_solutions_that_the_specification_defines(first):
         report = validate(data, shapes)
         assert found(report) == expected, f"seed {seed}: {report.plan}\n{shapes}\n{data}"
         ways[report.plan[0].split(": ")[1], bool(expected)] += 1
-    assert len(ways) == 4, "queries must run both once and node by node, with results and without"
+    assert len(ways) == 6, "queries must run in all three ways, with results and without"
     assert min(ways.values()) >= 10
 
 

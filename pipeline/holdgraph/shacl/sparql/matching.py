@@ -1,25 +1,34 @@
-"""Answers the plain queries of rules and targets from the graph's own columns.
+"""Answers plain queries from the graph's own columns.
 
-Most have only triple patterns, UNION and FILTER NOT EXISTS, and many read every predicate. Copying the graph to
-Oxigraph costs more than answering them, and its joins on a popular object, such as a class, take quadratic time.
+Most published constraints and rules are plain, and many read every predicate. Copying the graph to Oxigraph costs more
+than answering them, and some of its joins and EXISTS take quadratic time: minutes, on the shapes of ASHRAE 223P.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from functools import cached_property
-from itertools import chain, compress, repeat
+from itertools import chain, compress, product, repeat
 from operator import itemgetter
 from typing import NamedTuple
 
 from holdgraph.shacl.rdf.graph import Graph
-from holdgraph.shacl.rdf.paths import Compound, follow, may_be_empty, steps
+from holdgraph.shacl.rdf.paths import Compound, follow, may_be_empty
+from holdgraph.shacl.rdf.terms import STRING, datatype_of, is_literal
+from holdgraph.shacl.sparql.plain import BETWEEN, Condition, PlainGroup, plain_part, terms_of
 from holdgraph.shacl.sparql.planning import is_aggregated
-from holdgraph.shacl.sparql.syntax import Computed, Group, Nested, Query, TriplePattern
-from holdgraph.shacl.sparql.tokens import tokens
+from holdgraph.shacl.sparql.syntax import Query, TriplePattern
 
-_MOST_ALTERNATIVES = 32
+_MOST_ROWS = 500_000  # or five for each triple, if that is more
 _Row = tuple[str, ...]
 _Domains = Mapping[str, Set[str]]  # the values that a variable can still have
+
+
+# Which of some rows, with these variables, pass a FILTER.
+Judge = Callable[[str, Sequence[str], list[_Row]], Set[_Row]]
+
+
+class _TooLargeError(Exception):
+    """A join would hold too many rows at once. Oxigraph keeps none, so the query is left to it."""
 
 
 class _Table(NamedTuple):
@@ -39,77 +48,104 @@ class _Table(NamedTuple):
     def domains(self) -> dict[str, Set[str]]:
         return {name: set(map(itemgetter(place), self.rows)) for place, name in enumerate(self.variables)}
 
-    def joined(self, other: "_Table") -> "_Table":
+    def joined(self, other: "_Table", most_rows: int) -> "_Table":
         shared = [each for each in other.variables if each in self.variables]
         added = [each for each in other.variables if each not in self.variables]
         key, other_key, rest = self.picker(shared), other.picker(shared), other.picker(added)
         index = defaultdict(list)
         for row in other.rows:
             index[other_key(row)].append(rest(row))
+        if sum(map(len, map(index.get, map(key, self.rows), repeat(())))) > most_rows:
+            raise _TooLargeError
         return _Table((*self.variables, *added), {row + more for row in self.rows for more in index.get(key(row), ())})
 
 
 class Matcher:
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
+        self.most_rows = max(_MOST_ROWS, 5 * len(graph))
 
-    def solutions(self, query: Query, prebound: _Domains, wanted: Set[str]) -> list[dict[str, str]] | None:
-        """The distinct values of the wanted variables, or None if only Oxigraph can tell."""
+    def solutions(
+        self, query: Query, prebound: _Domains, wanted: Set[str], distinct: bool, judge: Judge
+    ) -> list[dict[str, str]] | None:
+        """The values of the wanted variables in each solution, or None if it is left to Oxigraph."""
         select = query.select
-        if is_aggregated(select):
+        group = plain_part(select.where, query.text)
+        if not group.is_whole or select.computed or select.keys or select.sliced or "VALUES" in query.keywords:
             return None
-        required, absent, whole = [], [], not (select.computed or select.sliced or "VALUES" in query.keywords)
-        for element, (start, end) in zip(select.where.elements, select.where.spans, strict=True):
-            if _alternatives([element]):
-                required.append(element)
-            elif forbidden := _forbidden(element, query.text[start:end]):
-                absent += forbidden
-            else:
-                whole = False
-        if (alternatives := _alternatives(required)) is None:
+        if any(not each.comparison for each in group.conditions) and not _is_hard_for_oxigraph(group):
             return None
-        if not whole:
-            # Whatever else the query does, it finds nothing if these patterns match nothing.
-            sure = ([each for each in patterns if not may_be_empty(each.path)] for patterns in alternatives)
-            return None if any(self._tables(patterns, prebound) is not None for patterns in sure) else []
-        compared = {name for patterns in absent for each in patterns for name in _terms(each)}
+        start = _Table(tuple(prebound), set(product(*prebound.values())))
         found: list[dict[str, str]] = []
-        for patterns in alternatives:
-            table = self._match(patterns, prebound, wanted | compared)
-            for others in absent if table.rows else ():
-                table = self._without(table, others)
-            variables, rows = table.projected(wanted)
-            found += map(dict, map(zip, repeat(variables), rows))
+        try:
+            for table in self._solved(group, start, wanted if distinct else None, judge):
+                variables = [each for each in table.variables if each in wanted]
+                found += map(dict, map(zip, repeat(variables), map(table.picker(variables), table.rows)))
+        except _TooLargeError:
+            return None
+        if distinct and len(group.alternatives) > 1:
+            return list({frozenset(row.items()): row for row in found}.values())
         return found
 
-    def _without(self, table: _Table, patterns: list[TriplePattern]) -> _Table:
-        shared = table.projected({name for each in patterns for name in _terms(each)})
-        present = self._match(patterns, shared.domains(), set(shared.variables))
-        key = table.picker(present.variables)
-        return _Table(table.variables, {row for row in table.rows if key(row) not in present.rows})
+    def finds_nothing(self, query: Query, prebound: _Domains) -> bool:
+        """True if patterns that every solution needs match nothing, whatever else the query does."""
+        if is_aggregated(query.select):
+            return False
+        alternatives = plain_part(query.select.where, query.text).alternatives
+        # What a path of length zero matches may depend on the rest of the query.
+        sure = ([each for each in patterns if not may_be_empty(each.path)] for patterns in alternatives)
+        return all(self._tables(patterns, prebound) is None for patterns in sure)
 
-    def _match(self, patterns: list[TriplePattern], prebound: _Domains, wanted: Set[str]) -> _Table:
-        tables = self._tables(patterns, prebound)
+    def _solved(self, group: PlainGroup, start: _Table, wanted: Set[str] | None, judge: Judge) -> Iterator[_Table]:
+        """A table for each alternative. Without `wanted` every variable is kept, so a row is one solution."""
+        tested = {name for each in group.conditions for name in each.variables}
+        tested.update(*(each.group.variables for each in group.tests))
+        for patterns in group.alternatives:
+            kept = {*start.variables, *chain(*map(terms_of, patterns))} if wanted is None else wanted
+            table = self._match(patterns, start, kept | tested)
+            for condition in group.conditions:
+                table = _filtered(table, condition, judge)
+            for inner, must_exist in group.tests:
+                if table.rows:
+                    outer = table.projected(inner.variables)
+                    found = self._solved(inner, outer, set(outer.variables), judge)
+                    present = {
+                        row for each in found if each.rows for row in map(each.picker(outer.variables), each.rows)
+                    }
+                    key = table.picker(outer.variables)
+                    table = _Table(table.variables, {row for row in table.rows if (key(row) in present) == must_exist})
+            yield table.projected(kept)
+
+    def _match(self, patterns: list[TriplePattern], start: _Table, wanted: Set[str]) -> _Table:
+        tables = self._tables(patterns, start.domains())
         if tables is None:
             return _Table((), set())
-        matched = {name for table in tables for name in table.variables}
-        tables += (_Table((name,), set(zip(prebound[name]))) for name in (prebound.keys() & wanted) - matched)
+        # Where the pre-bound variable is one that the patterns have, their tables hold only its values already.
+        if len(start.variables) != 1 or not any(start.variables[0] in each.variables for each in tables):
+            tables.append(start)
         result = _Table((), {()})
         while tables and result.rows:
             # The smallest table that shares a variable, so that no cross product is made before it must be.
             known = set(result.variables)
-            tables.sort(key=lambda each: (known.isdisjoint(each.variables), len(each.rows)))
+            tables.sort(
+                key=lambda each: (
+                    not known.issuperset(each.variables),
+                    known.isdisjoint(each.variables),
+                    len(each.rows),
+                )
+            )
             table = tables.pop(0)
             needed = {*wanted, *(name for each in tables for name in each.variables)}
             table = table.projected(needed | known)
-            result = (result.joined(table) if known else table).projected(needed)
+            result = (result.joined(table, self.most_rows) if known else table).projected(needed)
         return result
 
     def _tables(self, patterns: list[TriplePattern], prebound: _Domains) -> list[_Table] | None:
         """A table for each pattern, the cheapest first, each narrowing the next. None if one is empty."""
-        domains: dict[str, Set[str]] = {term: {term} for each in patterns for term in _terms(each) if term[0] != "?"}
+        domains: dict[str, Set[str]] = {term: {term} for each in patterns for term in terms_of(each) if term[0] != "?"}
         domains.update(prebound)
-        fixed, pending, tables = set(domains), list(patterns), []
+        fixed = {*domains, *(term for each in patterns for term in terms_of(each) if term.startswith(BETWEEN))}
+        pending, tables = list(patterns), []
         while pending:
             pending.sort(key=lambda each: self._cost(each, domains))
             table = self._table(pending.pop(0), domains, fixed)
@@ -134,7 +170,7 @@ class Matcher:
             rows = chain.from_iterable(self._stated(each, subject, value, domains) for each in predicates)
         else:
             rows = self._followed(subject, path, value, domains, fixed)
-        terms = _terms(pattern)
+        terms = terms_of(pattern)
         for place, term in enumerate(terms):
             if (first := terms.index(term)) < place:
                 rows = [row for row in rows if row[first] == row[place]]
@@ -172,31 +208,28 @@ class Matcher:
         return {*self.graph.subjects, *self.graph.objects}
 
 
-def _terms(pattern: TriplePattern) -> tuple[str, ...]:
-    return tuple(term for term in pattern[:3] if isinstance(term, str))
+def _is_hard_for_oxigraph(group: PlainGroup) -> bool:
+    """Otherwise it is quicker there, once a filter has to be sent to it in any case."""
+    patterns, *others = group.alternatives
+    return bool(others or group.tests) or any(each.path[0] == "?" and isinstance(each.path, str) for each in patterns)
 
 
-def _alternatives(elements: Iterable[object]) -> list[list[TriplePattern]] | None:
-    """With each UNION multiplied out. None if there is anything but triple patterns and unions."""
-    found: list[list[TriplePattern]] = [[]]
-    for element in elements:
-        options: list[list[TriplePattern]] = []
-        if isinstance(element, TriplePattern) and "!" not in steps(element.path):
-            options.append([element])
-        elif isinstance(element, Nested) and element.keyword == "UNION":
-            for branch in element.groups:
-                if (inner := _alternatives(branch.elements)) is None:
-                    return None
-                options += inner
-        found = [patterns + option for patterns in found for option in options]
-        if not 0 < len(found) <= _MOST_ALTERNATIVES:
-            return None
-    return found
-
-
-def _forbidden(element: object, text: str) -> list[list[TriplePattern]] | None:
-    """The patterns of a FILTER NOT EXISTS."""
-    match element:
-        case Computed([Group() as group], None, _) if [each.text for each in tokens(text)][1] == "NOT":
-            return _alternatives(group.elements)
-    return None
+def _filtered(table: _Table, condition: Condition, judge: Judge) -> _Table:
+    variables, rows = table.projected(condition.variables)
+    passed: set[_Row] = set()
+    undecided = list(rows)
+    if condition.comparison and len(variables) == len(condition.variables):
+        left, operator, right = condition.comparison
+        undecided = []
+        for row in rows:
+            terms = dict(zip(variables, row, strict=True))
+            a, b = terms.get(left, left), terms.get(right, right)
+            if is_literal(a) and is_literal(b) and not datatype_of(a) == datatype_of(b) == STRING:
+                undecided.append(row)  # they are compared by value
+            elif (a == b) == (operator == "="):
+                passed.add(row)
+    if undecided:
+        passed |= judge(condition.text, variables, undecided)
+    return _Table(
+        table.variables, set(compress(table.rows, map(passed.__contains__, map(table.picker(variables), table.rows))))
+    )

@@ -11,6 +11,7 @@ from holdgraph.shacl.limits import MAX_CALL_DEPTH
 from holdgraph.shacl.rdf.graph import Graph
 from holdgraph.shacl.rdf.terms import FALSE, THIS, TRUE, as_oxigraph
 from holdgraph.shacl.sparql import extensions
+from holdgraph.shacl.sparql.filtering import passing
 from holdgraph.shacl.sparql.literals import undisguised
 from holdgraph.shacl.sparql.planning import finds_nothing
 from holdgraph.shacl.sparql.store import QueryStore, Solution
@@ -24,7 +25,9 @@ _Run = Callable[[QueryStore, ShapeQuery], Iterable[Solution]]
 class QueryRunner:
     """Nothing is loaded into Oxigraph until a query needs it."""
 
-    def __init__(self, shapes: Shapes, graph: Graph, queries: Iterable[ShapeQuery]) -> None:
+    def __init__(self, shapes: Shapes, graph: Graph, queries: Iterable[ShapeQuery], only_oxigraph: bool) -> None:
+        self._only_oxigraph = only_oxigraph
+        self.plain: set[ShapeQuery] = set()  # those that were answered without Oxigraph
         self.shapes, self.graph = shapes, graph
         every = dict.fromkeys([*queries, *(function.sparql for function in shapes.functions.values())])
         self._queries = dict.fromkeys(each for each in every if not finds_nothing(each.query, graph))
@@ -35,18 +38,37 @@ class QueryRunner:
         self._error: BaseException | None = None
 
     def select(self, sparql: ShapeQuery, focus: Set[str]) -> list[Solution]:
-        return self._run(sparql, lambda store, query: store.select(query, focus)) if sparql in self._queries else []
-
-    def unbound(self, sparql: ShapeQuery) -> list[Solution]:
-        return self._run(sparql, QueryStore.unbound) if sparql in self._queries else []
+        """The solutions for these focus nodes, each with `?this`."""
+        select = sparql.query.select
+        return self._solutions(sparql, focus, {THIS, *(select.projection or sparql.query.variables)}, select.distinct)
 
     def distinct(self, sparql: ShapeQuery, focus: Set[str] | None, wanted: Set[str]) -> list[Solution]:
         """For a rule or, without focus nodes, a target: only these variables matter, and not how often they repeat."""
-        if sparql not in self._queries:
+        return self._solutions(sparql, focus, wanted, True)
+
+    def _solutions(
+        self, sparql: ShapeQuery, focus: Set[str] | None, wanted: Set[str], distinct: bool
+    ) -> list[Solution]:
+        if sparql not in self._queries or focus == set():
             return []
-        prebound = {name: {term} for name, term in sparql.bindings.items()} | ({THIS: {*focus}} if focus else {})
-        rows = self._matcher.solutions(sparql.query, prebound, wanted)
-        return rows if rows is not None else self.select(sparql, focus) if focus else self.unbound(sparql)
+        run: _Run = QueryStore.unbound if focus is None else lambda store, query: store.select(query, focus)
+        if self._only_oxigraph or (rows := self._matched(sparql, focus, wanted, distinct)) is None:
+            return self._run(sparql, run)
+        self.plain.add(sparql)
+        self._runs[sparql].append(run)
+        return rows
+
+    def _matched(
+        self, sparql: ShapeQuery, focus: Set[str] | None, wanted: Set[str], distinct: bool
+    ) -> list[Solution] | None:
+        query = sparql.query
+        prebound: dict[str, Set[str]] = {THIS: focus} if focus else {}
+        prebound |= {name: {term} for name, term in sparql.bindings.items() if name in query.variables}
+        rows = self._matcher.solutions(query, prebound, wanted, distinct, partial(passing, self._on_graph, sparql))
+        return [] if rows is None and sparql.reads.everything and self._matcher.finds_nothing(query, prebound) else rows
+
+    def _on_graph(self, graph: Graph, sparql: ShapeQuery) -> list[Solution]:
+        return self._checked(QueryStore(graph, self.shapes.graph, [sparql], self._functions()).unbound(sparql))
 
     @cached_property
     def _matcher(self) -> "Matcher":
@@ -113,7 +135,9 @@ class QueryRunner:
         whole = sparql.reads.everything
         if whole not in self._stores:
             alike = [each for each in self._queries if each.reads.everything == whole]
-            every = extensions.FUNCTIONS | {name: partial(self._declared, name) for name in self.shapes.functions}
-            functions = {as_oxigraph(name): partial(self._called, function) for name, function in every.items()}
-            self._stores[whole] = QueryStore(self.graph, self.shapes.graph, alike, functions)
+            self._stores[whole] = QueryStore(self.graph, self.shapes.graph, alike, self._functions())
         return self._stores[whole]
+
+    def _functions(self) -> dict[Any, Any]:
+        every = extensions.FUNCTIONS | {name: partial(self._declared, name) for name in self.shapes.functions}
+        return {as_oxigraph(name): partial(self._called, function) for name, function in every.items()}

@@ -75,6 +75,7 @@ class Select:
         self.keys: list[str] | None = None  # the variables of GROUP BY
         self.keys_start = 0
         self.sliced = False
+        self.distinct = False
 
 
 # Operands and operators in the order written: nothing here depends on precedence. A Group is an EXISTS.
@@ -162,7 +163,7 @@ class _Parser:
         select = Select()
         self.query.selects.append(select)
         self.take()
-        self.accept("DISTINCT", "REDUCED")
+        select.distinct = bool(self.accept("DISTINCT", "REDUCED"))
         if not self.accept("*") and self.next.text not in ("WHERE", "{", "FROM"):
             select.projection = []
             while self.next.kind == "variable" or self.next.text == "(":

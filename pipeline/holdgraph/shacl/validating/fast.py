@@ -25,11 +25,13 @@ _REMEDY = "nest them with sh:node, which reports a fault once, in place of sh:pr
 class FastEngine:
     """One run of some shapes over one graph."""
 
-    def __init__(self, shapes: Shapes, graph: Graph, queries: Iterable[ShapeQuery]) -> None:
+    def __init__(
+        self, shapes: Shapes, graph: Graph, queries: Iterable[ShapeQuery], only_oxigraph: bool = False
+    ) -> None:
         """`queries` are all that the run may need."""
         self.shapes, self.graph = shapes, graph
         self.warnings: list[str] = []
-        self._needed = queries
+        self._needed, self._only_oxigraph = queries, only_oxigraph
         self._targets: dict[frozenset[Target], Set[str]] = {}
         # For the shapes that others refer to: the nodes that were checked, and those that do not conform.
         self._checked: defaultdict[str, set[str]] = defaultdict(set)
@@ -44,7 +46,7 @@ class FastEngine:
     def queries(self) -> "QueryRunner":
         from holdgraph.shacl.sparql.running import QueryRunner
 
-        return QueryRunner(self.shapes, self.graph, self._needed)
+        return QueryRunner(self.shapes, self.graph, self._needed, self._only_oxigraph)
 
     def focus_nodes(self, shape: Shape) -> Set[str]:
         if shape.targets not in self._targets:
