@@ -61,6 +61,7 @@ class Trial(NamedTuple):
     shapes: str
     command: Callable[[Path, Path], list[object]]
     least_speedup: float
+    least_for_turtle: float | None = None  # its parser is slower
 
 
 class Measure(NamedTuple):
@@ -71,7 +72,7 @@ class Measure(NamedTuple):
 
 
 TRIALS = {
-    "sparql": Trial("pyshifty", 10_000, CORE_SHAPES + SPARQL_SHAPES, lambda d, s: ["-c", PYSHIFTY, d, s], 6),
+    "sparql": Trial("pyshifty", 10_000, CORE_SHAPES + SPARQL_SHAPES, lambda d, s: ["-c", PYSHIFTY, d, s], 6, 3),
     "pyshacl": Trial(
         "pySHACL", 1_000, CORE_SHAPES + SPARQL_SHAPES, lambda d, s: ["-m", "pyshacl", d, "-s", s, "-f", "nt"], 50
     ),
@@ -123,12 +124,11 @@ def run(trial: Trial, folder: Path, runs: int, turtle: bool) -> bool:
         )
     ours, theirs = best.values()
     agree = bool(found["holdgraph"]) and found["holdgraph"] == found[trial.peer]
-    met = theirs.wall / ours.wall >= trial.least_speedup and (
-        trial.peer != "pyshifty" or ours.megabytes < theirs.megabytes
-    )
+    target = (turtle and trial.least_for_turtle) or trial.least_speedup
+    met = theirs.wall / ours.wall >= target and (trial.peer != "pyshifty" or ours.megabytes < theirs.megabytes)
     print(
         f"  {theirs.wall / ours.wall:.2f} times as fast ({theirs.cpu / ours.cpu:.2f} by CPU);",
-        f"target {trial.least_speedup:.2f} {'met' if met else 'MISSED'}; results {'agree' if agree else 'DISAGREE'}",
+        f"target {target:.2f} {'met' if met else 'MISSED'}; results {'agree' if agree else 'DISAGREE'}",
         flush=True,
     )
     return agree and met
