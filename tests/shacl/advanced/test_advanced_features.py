@@ -81,6 +81,23 @@ def test_rules_of_equal_order_see_each_other_only_when_repeated(inferred):
     assert inferred(f"{first}, {triple_rule('[ sh:path ex:mid ]', 'sh:order 0.5')}") == "a=1 b=1"
 
 
+def test_rule_that_missed_the_triples_of_another_gets_a_warning(check):
+    def warnings(second):
+        shapes = (
+            f"ex:S sh:targetClass ex:Box ; sh:class ex:Box ; sh:rule {triple_rule('1', predicate='ex:mid')}, {second} ."
+        )
+        return check(BOXES, shapes, advanced=True).warnings
+
+    assert "line 2: this rule would infer more if it ran again" in warnings(triple_rule("[ sh:path ex:mid ]"))[0]
+    assert warnings(triple_rule("[ sh:path ex:width ]")) == warnings(sparql_rule("CONSTRUCT { [] ex:p 1 } {}")) == ()
+
+
+def test_skipping_a_faulty_filter_shape_skips_the_rule_that_would_infer_too_much(inferred):
+    faulty = "[ sh:filterShape [ sh:minInclusive ex:five ] ; sh:nodes [ sh:path ex:width ] ]"
+    rules = f"{triple_rule(f'[ ex:times ( {faulty} ) ]')}, {triple_rule('7')}"
+    assert inferred(rules, TIMES, lenient=True) == "a=7 b=7"
+
+
 def test_conditions_in_a_list_all_hold_and_a_deactivated_shape_infers_nothing(inferred):
     conditions = "sh:condition ( [ sh:class ex:Box ] [ sh:path ex:holds ; sh:minCount 1 ] )"
     assert inferred(triple_rule("1", conditions)) == "a=1"
@@ -127,7 +144,9 @@ def test_rule_that_never_ends_is_refused_with_its_line(inferred):
 def test_faulty_rule_is_refused_or_on_request_skipped(inferred, rule, said):
     with pytest.raises(InputError, match=said):
         inferred(rule, TIMES)
-    assert "a=7 b=7" in inferred(f"{triple_rule('7')}, {rule}", TIMES, lenient=True).replace("b=1 ", "")
+    # A rule can run without its order, but not without any other part.
+    expected = "a=1 a=7 b=1 b=7" if "sh:order" in rule else "a=7 b=7"
+    assert inferred(f"{triple_rule('7')}, {rule}", TIMES, lenient=True) == expected
 
 
 def test_expression_constraint_reports_each_value_for_which_it_is_not_true(check):

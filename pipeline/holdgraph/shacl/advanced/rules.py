@@ -17,6 +17,8 @@ from holdgraph.shacl.rdf.graph import Document, Graph
 from holdgraph.shacl.rdf.terms import THIS, Statement
 from holdgraph.shacl.sparql import comparisons
 from holdgraph.shacl.sparql.construct import is_placeholder
+from holdgraph.shacl.sparql.plain import UNPREDICTABLE
+from holdgraph.shacl.sparql.syntax import Call
 from holdgraph.shacl.validating.fast import FastEngine
 
 # Rules that run on the same graph.
@@ -29,7 +31,7 @@ def apply_rules(shapes: Shapes, graph: Graph, iterate: bool) -> list[str]:
     run = _Run(shapes, graph)
     for _ in range(limits.MAX_RULE_PASSES):
         before = len(graph)
-        run.one_pass()
+        run.one_pass(iterate)
         if not iterate or len(graph) == before:
             return run.warnings
     raise run.endless(f"{limits.MAX_RULE_PASSES} passes")
@@ -48,13 +50,27 @@ class _Run:
             if shape.rules:
                 self.stages[shape.rules[0].shape_order].append(shape)
 
-    def one_pass(self) -> None:
+    def one_pass(self, iterate: bool) -> None:
         for order in sorted(self.stages):
             rounds = [_rounds(shape) for shape in self.stages[order]]
-            inferred = self.infer([each for first, *_ in rounds for each in first])
+            before = len(self.graph)
+            inferred = dict(self.infer([each for first, *_ in rounds for each in first]))
             for own in (each for each in rounds if len(each) > 1):
                 inferred |= self.later_rounds(own, inferred)
             self.add(inferred)
+            tied = len(rounds) > 1 or any(len(each) > 1 for each in rounds[0])
+            if tied and not iterate and len(self.graph) > before:
+                self.warn_if_unfinished([pair for own in rounds for each in own for pair in each])
+
+    def warn_if_unfinished(self, rules: _Round) -> None:
+        """Other engines let rules of equal order see each other, and shapes may count on that."""
+        repeatable = [(shape, rule) for shape, rule in rules if not _always_infers_more(rule)]
+        for rule, triples in self.infer(sorted(repeatable, key=lambda pair: pair[1].sparql is not None)):
+            if self.graph.lacking(triples):
+                place = ShapeProblems(self.shapes.graph).place(rule.node)
+                advice = "rules of equal sh:order do not see each other's triples, so order them or pass -it"
+                self.warnings.append(f"{place}: this rule would infer more if it ran again; {advice}")
+                return
 
     def later_rounds(self, rounds: list[_Round], first: dict[Rule, set[Statement]]) -> dict[Rule, set[Statement]]:
         """A shape's later rules see what its earlier ones inferred. That is taken back before the next shape runs."""
@@ -62,7 +78,7 @@ class _Run:
         earlier = {rule: first[rule] for _, rule in rounds[0] if rule in first}
         for rules in rounds[1:]:
             self.add(earlier)
-            earlier = self.infer(rules)
+            earlier = dict(self.infer(rules))
             found.update(earlier)
         self.graph.truncate(start)
         return found
@@ -78,12 +94,11 @@ class _Run:
         place = ShapeProblems(self.shapes.graph).place(self.latest.node)
         return InputError(f"{place}: this rule still infers triples past the limit of {limit}; give it a condition")
 
-    def infer(self, rules: _Round) -> dict[Rule, set[Statement]]:
+    def infer(self, rules: _Round) -> Iterator[tuple[Rule, set[Statement]]]:
         consulted = self.shapes.reachable(node for _, rule in rules for node in rule.shapes())
         targets = [each.sparql for shape in dict(rules) for each in shape.targets if each.sparql]
         own = [sparql for _, rule in rules for sparql in rule.queries()]
         engine = FastEngine(self.shapes, self.graph, [*targets, *own, *queries_of(consulted)])
-        inferred = {}
         for shape, rule in rules:
             focus = engine.focus_nodes(shape)
             for condition in rule.conditions:
@@ -91,10 +106,9 @@ class _Run:
             if focus:
                 triples = self.constructed(engine, rule, focus) if rule.sparql else self.stated(engine, rule, focus)
                 # What RDF does not allow is left out, as in SPARQL's CONSTRUCT.
-                inferred[rule] = {each for each in triples if each[0][0] != '"' and each[1][0] == "<"}
+                yield rule, {each for each in triples if each[0][0] != '"' and each[1][0] == "<"}
         self.warnings += engine.warnings
         self.warnings += (each for sparql in own for each in comparisons.warnings(self.graph, sparql, engine.queries))
-        return inferred
 
     def stated(self, engine: FastEngine, rule: Rule, focus: Set[str]) -> Iterator[Statement]:
         nodes, total = list(focus), 0
@@ -124,6 +138,14 @@ class _Run:
             for subject, predicate, value in rule.template:
                 if subject in known and predicate in known and value in known:
                     yield known[subject], known[predicate], known[value]
+
+
+def _always_infers_more(rule: Rule) -> bool:
+    """It makes blank nodes, or values that differ in each run."""
+    if rule.sparql is None:
+        return False
+    calls = {item.name for each in rule.sparql.query.expressions() for item in each if isinstance(item, Call)}
+    return bool(calls & UNPREDICTABLE) or any(is_placeholder(term) for triple in rule.template for term in triple)
 
 
 def _rounds(shape: Shape) -> list[_Round]:

@@ -28,8 +28,9 @@ class Pruner:
         # Questions go to the graph as it was written, which also keeps each statement's line.
         self._written = self._problems.graph
         self._parents: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
+        functions = graph.instances(sh("SPARQLFunction"))
         for subject, predicate, value in graph:
-            if predicate.startswith(SH, 1) or predicate in (FIRST, REST):
+            if predicate.startswith(SH, 1) or predicate in (FIRST, REST, *functions):
                 self._parents[value].append((subject, predicate))
         self._weakened: set[str] = set()
         self._gone: set[str] = set()
@@ -79,6 +80,8 @@ class Pruner:
             self._weakened.add(weak)
             for parent, link in self._parents[weak]:
                 lost = None
+                if link == sh("filterShape"):
+                    yield from self._skip_users_of(parent, pending)
                 if link in (sh("not"), sh("xone"), sh("condition")):
                     lost = link
                 elif link == sh("qualifiedValueShape") and written.values(parent, sh("qualifiedMaxCount")):
@@ -95,6 +98,23 @@ class Pruner:
                     part = "the rule" if lost == sh("condition") else self._problems.short(lost)
                     place, owner = self._problems.place(parent, lost), self._name(parent)
                     yield f"{place}: {part} of {owner} is skipped, because it depends on a shape that is faulty"
+
+    def _skip_users_of(self, expression: str, weakened: list[str]) -> Iterator[str]:
+        """The rules and the constraints that hold this node expression."""
+        parts = [expression]
+        for part in parts:  # grows
+            for parent, link in self._parents[part]:
+                if link == sh("expression"):
+                    self._remove(parent, link, part)
+                    weakened.append(parent)
+                elif link in _terms("subject predicate object"):
+                    self._remove_whole(parent)
+                else:
+                    parts += [parent] * (parent not in parts)
+                    continue
+                place, owner = self._problems.place(parent, link), self._name(parent)
+                skipped = f"sh:expression of {owner}" if link == sh("expression") else owner
+                yield f"{place}: {skipped} is skipped, because it depends on a shape that is faulty"
 
     def _name(self, node: str) -> str:
         """The node itself or, if it has no IRI, its place in the nearest shape that has one."""

@@ -133,21 +133,25 @@ class Graph:
                 rows[predicate] = array("I", [row])
         return seen.keys()
 
-    def add_new(self, triples: Set[Statement]) -> set[Statement]:
-        """Add those that the graph lacks, in a fixed order, and return them."""
+    def lacking(self, triples: Set[Statement]) -> dict[str, set[tuple[str, str]]]:
+        """Those that are not in the graph, as the subjects and objects of each predicate."""
         by_predicate = defaultdict(set)
         for subject, predicate, value in triples:
             by_predicate[predicate].add((subject, value))
+        for predicate, pairs in by_predicate.items():
+            pairs.difference_update(self.links(predicate).restricted({node for node, _ in pairs}).pairs())
+        return {predicate: pairs for predicate, pairs in by_predicate.items() if pairs}
+
+    def add_new(self, triples: Set[Statement]) -> set[Statement]:
+        """Add those that the graph lacks, in a fixed order, and return them."""
         new: set[Statement] = set()
-        for predicate, pairs in sorted(by_predicate.items()):
-            pairs.difference_update(zip(*self.columns(predicate), strict=True))
-            if pairs:
-                subjects, objects = zip(*sorted(pairs), strict=True)
-                self.rows.setdefault(predicate, array("I")).extend(range(len(self), len(self) + len(pairs)))
-                self.subjects += subjects
-                self.objects += objects
-                self._forget(predicate)
-                new.update(zip(subjects, repeat(predicate), objects))
+        for predicate, pairs in sorted(self.lacking(triples).items()):
+            subjects, objects = zip(*sorted(pairs), strict=True)
+            self.rows.setdefault(predicate, array("I")).extend(range(len(self), len(self) + len(pairs)))
+            self.subjects += subjects
+            self.objects += objects
+            self._forget(predicate)
+            new.update(zip(subjects, repeat(predicate), objects))
         return new
 
     def include(self, other: "Graph", rows: Set[int]) -> None:

@@ -8,7 +8,7 @@ from holdgraph.shacl.sparql.syntax import Call, Computed, Expression, Group, Nes
 from holdgraph.shacl.sparql.tokens import tokens
 
 _MOST_ALTERNATIVES = 32
-_UNPREDICTABLE = {"RAND", "UUID", "STRUUID", "BNODE"}
+UNPREDICTABLE = {"RAND", "UUID", "STRUUID", "BNODE", "NOW"}
 # How the variables begin that stand for the nodes inside a sequence path.
 BETWEEN = "?/"
 
@@ -74,7 +74,7 @@ def _operands(expression: Expression) -> list[object]:
 
 
 def _needs_more_than_its_variables(operand: object) -> bool:
-    return isinstance(operand, Group) or (isinstance(operand, Call) and operand.name in _UNPREDICTABLE)
+    return isinstance(operand, Group) or (isinstance(operand, Call) and operand.name in UNPREDICTABLE)
 
 
 def _options(element: object) -> list[list[TriplePattern]] | None:
