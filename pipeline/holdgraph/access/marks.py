@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from holdgraph.access.view import ReaderView
+from holdgraph.ingest.standing_settings import StandingSettings
 from holdgraph.ledger.decisions import ON_HOLDS, names_records
 from holdgraph.ledger.entries import Run
 from holdgraph.ledger.state import State
@@ -35,7 +36,8 @@ def _of_decisions(state: State, seqs: list[int]) -> str:
 
 def _of_sources(view: ReaderView) -> str:
     state = view._snapshot.state
-    return digest(_latest(state, [*state.versions, *(it.seq for it in state.withdrawals)]), view.office.model_dump())
+    loaded = _latest(state, [*state.versions, *(it.seq for it in state.withdrawals)])
+    return digest(loaded, view.office.model_dump(), StandingSettings(state, view.office).settings.model_dump())
 
 
 def _general_decisions(state: State) -> list[int]:

@@ -44,7 +44,7 @@ _OWN_PREDICATES = """
     sha256 sharedKey start statedIn subjectTo superseded supersededBy term textSha256 throughDay unreadablePart
     orderToKeep repeatedIn sharedBy unexplainedChange unknownColumn unreadPart vanished within wording
     finalAction reviewDay reviewedIn reviewOutcome transferAfterDay transferredBy amongRest restOf
-    certainClause closedDay cover exceptedClause openedDay possibleClause releasedAsOf manyClauses
+    certainClause closedDay cover exceptedClause openedDay possibleClause releasedAsOf manyClauses holdsListed
 """
 # Shapes that read only these predicates need no descriptions.
 WRITTEN = frozenset([A[1:-1], t.RDFS.subClassOf[1:-1], *(t.PREFIXES["hg"] + name for name in _OWN_PREDICATES.split())])
@@ -275,6 +275,8 @@ class Facts:
             this = self._matches[substance] = f"<urn:holdgraph:match/{digest(substance)}>"
             write = self._lines.append
             write(f"{this} {A} {HG.Match} .\n")
+            if any(complete for _, complete in registries):
+                write(f"{this} {HG.holdsListed} {TRUE} .\n")
             for registry, complete in registries:
                 name = t.registry_node(registry)
                 write(f"{this} {HG.subjectTo} {name} .\n")

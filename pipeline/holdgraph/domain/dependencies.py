@@ -88,10 +88,8 @@ class Dependencies:
     def _subject_to(self, registries: Registries) -> str:
         if registries not in self._registries:
             broken = sorted(filter(None, (self._reach.broken_chains(registry) for registry, _ in registries)))
-            # With no register, it turns on whether any other row of its file claims to list every hold.
             listed = any(complete for _, complete in registries)
-            unsure = not listed and len(registries) > 1 and self._context.last_change
-            self._registries[registries] = digest(self._common, listed, unsure, broken)
+            self._registries[registries] = digest(self._common, listed, broken)
         return self._registries[registries]
 
     def _row(self, row: RecordRow, registries: Registries) -> bytes:

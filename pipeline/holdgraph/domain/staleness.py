@@ -9,6 +9,7 @@ from holdgraph.domain.dependencies import Dependencies
 from holdgraph.domain.records.index import RecordIndex
 from holdgraph.domain.rules import our_shapes, shapes_blob
 from holdgraph.domain.runs import StoredRuns
+from holdgraph.ingest.standing_settings import StandingSettings
 from holdgraph.ledger.contents import Contents
 from holdgraph.ledger.decisions import ON_HOLDS, names_records
 from holdgraph.ledger.entries import Run
@@ -84,7 +85,7 @@ class Staleness:
         if not made:
             return set()
         index = self._record_index()
-        named = {key for each in made for key in decided_records(state, each) if key in index}
+        named = index.with_successors({key for each in made for key in decided_records(state, each)})
         return {key for family in index.families(named) for key in family}
 
     def of_verdict(self, run: Run, verdict: Verdict) -> bool:
@@ -114,12 +115,18 @@ class Staleness:
         return all(state.decisions[seq].type in kinds for seq in changed)
 
     def _has_settings_of(self, run: Run) -> bool:
-        """And its shapes and readers."""
-        return self._basis(run, State(self._state.ledger, run.seq)) == run.basis
+        """And its shapes and readers. A setting that only a later check saw may have gone again, and still stand."""
+        then, given = State(self._state.ledger, run.seq), self._given(run)
+        return (
+            self._basis(run, then) == run.basis
+            and StandingSettings(then, given).settings == StandingSettings(self._state, given).settings
+        )
+
+    def _given(self, run: Run) -> Settings:
+        return Settings(**{**self._office.model_dump(), **run.overrides})
 
     def _basis(self, run: Run, state: State) -> str:
-        settings = Settings(**{**self._office.model_dump(), **run.overrides})
-        return context_hash(state, settings, self._shapes, pooled=run.pool_holds)
+        return context_hash(state, self._given(run), self._shapes, pooled=run.pool_holds)
 
     def of_run(self, run: Run) -> bool:
         """Whether the holds, schedules, events, general decisions, settings or shapes have changed."""

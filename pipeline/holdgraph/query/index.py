@@ -20,7 +20,7 @@ from holdgraph.query.pieces import Pieces
 from holdgraph.query.reading import Touched
 
 # Raise it when the same ledger gives other triples, so that older indexes are built again.
-GRAPH_VERSION = 8
+GRAPH_VERSION = 9
 # Past this many changed triples, loading anew what the query reads is quicker than a transaction.
 _MOST_CHANGES = 20_000
 _MOST_COMPARED = 1_500_000

@@ -285,6 +285,10 @@ class RecordIndex:
             self._earlier_orders.naming(key, *former) if self._earlier_orders and subject != "stray" else (),
         )
 
+    def with_successors(self, keys: set[str]) -> set[str]:
+        """These records, and those that have taken the place of one under a changed id."""
+        return keys.union(key for key, former in self._former.items() if not keys.isdisjoint(former))
+
     def touched_by(self, versions: Iterable[SourceVersion]) -> set[str]:
         """The records that these versions or those before them state, or name as containers or in orders."""
         seqs = {each.seq for one in versions for each in self._contents.state.source_of[one.seq].versions}
