@@ -111,10 +111,10 @@ def test_a_status_changed_only_in_the_history_fails(checked, export):
 
 
 def test_a_later_release_that_reads_wording_differently_says_not_checkable(bag, monkeypatch):
-    from holdgraph.domain.holds import statements as hold_statements
+    from holdgraph.domain.holds import scope_reader
     from holdgraph.model.scope import Reading
 
-    monkeypatch.setattr(hold_statements, "read_scope", lambda *_, **__: Reading())
+    monkeypatch.setattr(scope_reader, "read_scope", lambda *_, **__: Reading())
     assert not bag.verify().ok
     bag.from_another_release()
     verification = bag.verify()

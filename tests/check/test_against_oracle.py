@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import pytest
 
-from holdgraph.domain.holds import statements as hold_statements
+from holdgraph.domain.holds import scope_reader
 from holdgraph.model.scope import Clause, Reading
 
 CATEGORIES = ["permits", "contracts", "correspondence"]
@@ -177,7 +177,7 @@ def test_engines_agree_with_the_oracle_on_plain_scopes(office, seed):
 @pytest.mark.parametrize("seed", range(60))
 def test_engines_agree_with_the_oracle_on_doubts_and_exceptions(office, monkeypatch, seed):
     holds, boxes = random_office(random.Random(seed), rich=True)
-    read_scope, by_words = hold_statements.read_scope, {f"scope {id(hold)}": hold for hold in holds.values()}
+    read_scope, by_words = scope_reader.read_scope, {f"scope {id(hold)}": hold for hold in holds.values()}
 
     def clause(part, vocabulary, exception=False):
         categories = tuple(vocabulary.term("category", name, exception=exception) for name in part.categories)
@@ -200,7 +200,7 @@ def test_engines_agree_with_the_oracle_on_doubts_and_exceptions(office, monkeypa
     def placeholder(hold):
         return words(hold) if hold.continues else f"scope {id(hold)}"
 
-    monkeypatch.setattr(hold_statements, "read_scope", reading)
+    monkeypatch.setattr(scope_reader, "read_scope", reading)
     decided, results = decide(office, holds, boxes, words=placeholder)
     assert decided == oracle(holds, boxes)
     if seed < 8:

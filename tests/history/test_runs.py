@@ -2,7 +2,7 @@ import pytest
 
 from holdgraph import NotFoundError
 from holdgraph.check import runs
-from holdgraph.domain.holds import statements as hold_statements
+from holdgraph.domain.holds import scope_reader
 from holdgraph.history import replay
 from holdgraph.model.bundled import bundled
 from holdgraph.model.scope import Reading
@@ -158,7 +158,7 @@ def test_replay_uses_what_the_run_stood_on_and_not_what_stands_today(office, mon
     desk.inventory(BOX_2=None)
     desk.check()
     office.write("holdgraph.toml", "[aliases]", '"Otter Quay" = ["Tansy Mill"]')
-    monkeypatch.setattr(hold_statements, "read_scope", lambda *_, **__: Reading())
+    monkeypatch.setattr(scope_reader, "read_scope", lambda *_, **__: Reading())
     head = office.workspace.verify().head
     assert [office.workspace.runs.replay(number).differences for number in range(1, 5)] == [[]] * 4
     assert office.workspace.runs.replay(2, engine="pyshacl").reproduced
