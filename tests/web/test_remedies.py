@@ -56,7 +56,7 @@ def test_every_remedy_leads_to_a_page(routes):
 def test_an_error_reads_as_a_command_in_python_and_as_a_link_on_a_page():
     error = InputError(["<b>.csv: no rows", compose("first ", Remedy("confirm-hold", "A&B <1>"))])
     error = pickle.loads(pickle.dumps(error))  # as from a worker process
-    assert str(error) == "<b>.csv: no rows\nfirst run `holdgraph claims confirm A&B <1>`"
+    assert str(error) == "<b>.csv: no rows\nfirst run `holdgraph claims confirm 'A&B <1>'`"
     assert error.remedy == Remedy("confirm-hold", "A&B <1>")
     first, second = map(sentence, str(error).splitlines())
     assert first == "<b>.csv: no rows."
