@@ -67,6 +67,7 @@ _FORMS = {
 }
 _NAMES = {f"<{XSD}{name}>": name for name in _FORMS}
 INTEGER_TYPES = frozenset(f"<{XSD}{name}>" for name in _INTEGERS)
+_small_integer = re.compile(rf'"(-?[0-9]{{1,18}})"\^\^<{re.escape(XSD)}integer>').fullmatch
 _ZONE_SPREAD = 14 * 3600
 _DAYS_IN_400_YEARS = 146097
 
@@ -116,6 +117,9 @@ def duration_of(term: str) -> tuple[Decimal, Decimal] | None:
 
 def compare(left: str, right: str) -> int | None:
     """-1, 0 or 1, as SPARQL orders two terms; None where it does not."""
+    if (first := _small_integer(left)) and (second := _small_integer(right)):  # by far the commonest
+        difference = int(first[1]) - int(second[1])
+        return (difference > 0) - (difference < 0)
     a, b = _value(left), _value(right)
     if a is None or b is None or a.family != b.family or a.family == "unordered":
         return None
