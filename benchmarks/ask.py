@@ -87,10 +87,10 @@ def measure(home: Path, passages: int, rounds: int) -> bool:
     path = home / DEFAULT_NAME
     if not path.exists():
         build(home, passages)
-    began = time.perf_counter()
+    began = time.process_time()
     with closing(Folder(path)) as folder, closing(open_index(folder, None, print, rebuild=True)) as index:
         size = index.path.stat().st_size / 1e6
-        print(f"{index.size:,} passages indexed in {time.perf_counter() - began:.1f} s, {size:.0f} MB")
+        print(f"{index.size:,} passages indexed in {time.process_time() - began:.1f} s of CPU time, {size:.0f} MB")
     taken: dict[str, list[float]] = defaultdict(list)
     processor = []
     for kind, question in questions(passages, rounds):
@@ -106,7 +106,19 @@ def measure(home: Path, passages: int, rounds: int) -> bool:
     command = [sys.executable, "-m", "holdgraph", "ask", "How long does Parks keep drawings?", "--workspace", str(path)]
     subprocess.run(command, check=True, capture_output=True)
     print(f"one question from the command line, with Python's start: {time.perf_counter() - began:.2f} s")
+    print(f"the first question after a new hold in the register: {after_a_new_hold(home):.1f} s of CPU time")
     return percentile(every) < TARGET_SECONDS
+
+
+def after_a_new_hold(home: Path) -> float:
+    register = home / "holds.csv"
+    text = register.read_text(encoding="utf-8")
+    register.write_text(f"{text}\nN-{len(text)},active,all permits of the Weir project", encoding="utf-8")
+    with Workspace(home / DEFAULT_NAME) as workspace:
+        workspace.sources.add(register, role="holds")
+        began = time.process_time()
+        workspace.ask("Is there a hold on Weir permits?")
+        return time.process_time() - began
 
 
 def main() -> None:

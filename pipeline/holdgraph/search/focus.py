@@ -1,6 +1,7 @@
 """Tells from a question's form which of its words say what is wanted, as against which matter is meant."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise, takewhile
 
 from holdgraph.search.wording import plain, word_list
@@ -55,6 +56,7 @@ def focus_words(question: str) -> frozenset[str]:
     return frozenset(words)
 
 
+@lru_cache(maxsize=16)  # it is asked for each candidate passage
 def subject_words(question: str) -> frozenset[str]:
     """The kind of record that is asked about: "How long are *dog licences* kept?", "the rule on *keys*"."""
     text = plain(question)
