@@ -48,10 +48,9 @@ class _Hashing(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        block = self.stream.read(len(buffer))
-        buffer[: len(block)] = block
-        self.digest.update(block)
-        return len(block)
+        size = cast(io.BufferedIOBase, self.stream).readinto(buffer)
+        self.digest.update(memoryview(buffer)[:size])
+        return size
 
 
 class _LineByLine:

@@ -14,11 +14,12 @@ from typing import NamedTuple
 from holdgraph.shacl.rdf.graph import Graph
 from holdgraph.shacl.rdf.paths import Compound, follow, may_be_empty
 from holdgraph.shacl.rdf.terms import STRING, datatype_of, is_literal
-from holdgraph.shacl.sparql.plain import BETWEEN, Condition, PlainGroup, plain_part, terms_of
+from holdgraph.shacl.sparql.plain import Condition, PlainGroup, plain_part, terms_of
 from holdgraph.shacl.sparql.planning import is_aggregated
 from holdgraph.shacl.sparql.syntax import Query, TriplePattern
 
 _MOST_ROWS = 500_000  # or five for each triple, if that is more
+_MOST_JUDGED = 100_000  # rows that are sent to Oxigraph for one FILTER
 _Row = tuple[str, ...]
 _Domains = Mapping[str, Set[str]]  # the values that a variable can still have
 
@@ -28,7 +29,7 @@ Judge = Callable[[str, Sequence[str], list[_Row]], Set[_Row]]
 
 
 class _TooLargeError(Exception):
-    """A join would hold too many rows at once. Oxigraph keeps none, so the query is left to it."""
+    """There would be too many rows at once. Oxigraph keeps none, so the query is left to it."""
 
 
 class _Table(NamedTuple):
@@ -144,11 +145,12 @@ class Matcher:
         """A table for each pattern, the cheapest first, each narrowing the next. None if one is empty."""
         domains: dict[str, Set[str]] = {term: {term} for each in patterns for term in terms_of(each) if term[0] != "?"}
         domains.update(prebound)
-        fixed = {*domains, *(term for each in patterns for term in terms_of(each) if term.startswith(BETWEEN))}
+        # A variable that stands as a predicate may have values that are no nodes of the graph.
+        predicates = {each.path for each in patterns if isinstance(each.path, str)} - domains.keys()
         pending, tables = list(patterns), []
         while pending:
             pending.sort(key=lambda each: self._cost(each, domains))
-            table = self._table(pending.pop(0), domains, fixed)
+            table = self._table(pending.pop(0), domains, predicates)
             if not table.rows:
                 return None
             tables.append(table)
@@ -162,14 +164,14 @@ class Matcher:
         # A path is followed node by node, which costs far more than a scan.
         return 20 * min(len(domains.get(end, self.graph)) for end in (subject, value))
 
-    def _table(self, pattern: TriplePattern, domains: _Domains, fixed: Set[str]) -> _Table:
+    def _table(self, pattern: TriplePattern, domains: _Domains, predicates: Set[str]) -> _Table:
         subject, path, value, _ = pattern
         rows: Iterable[_Row]
         if isinstance(path, str):
             predicates = self.graph.rows.keys() & domains.get(path, self.graph.rows)
             rows = chain.from_iterable(self._stated(each, subject, value, domains) for each in predicates)
         else:
-            rows = self._followed(subject, path, value, domains, fixed)
+            rows = self._followed(subject, path, value, domains, predicates)
         terms = terms_of(pattern)
         for place, term in enumerate(terms):
             if (first := terms.index(term)) < place:
@@ -191,14 +193,16 @@ class Matcher:
         tests = [map(domains[term].__contains__, column) for term, column in ends if term in domains]
         return compress(rows, map(all, zip(*tests, strict=True))) if tests else rows
 
-    def _followed(self, subject: str, path: Compound, value: str, domains: _Domains, fixed: Set[str]) -> list[_Row]:
+    def _followed(
+        self, subject: str, path: Compound, value: str, domains: _Domains, predicates: Set[str]
+    ) -> list[_Row]:
         backward = len(domains.get(value, self.graph)) < len(domains.get(subject, self.graph))
         start, end = (value, subject) if backward else (subject, value)
         nodes = domains.get(start) or self._nodes
-        if may_be_empty(path) and fixed.isdisjoint((start, end)):
-            nodes = nodes & self._nodes  # between two variables, a path of length zero matches only the graph's nodes
-        elif start not in domains and end in domains:
+        if start not in domains and end in domains:
             nodes = nodes | domains[end]
+        if may_be_empty(path) and not predicates.isdisjoint((start, end)) and start[0] == end[0] == "?":
+            nodes = nodes & self._nodes  # between two variables, a path of length zero matches only the graph's nodes
         links = follow(self.graph, Compound("^", (path,)) if backward else path, nodes)
         pairs = links.pairs_with(domains[end]) if end in domains else links.pairs()
         return [pair[::-1] for pair in pairs] if backward else list(pairs)
@@ -228,6 +232,8 @@ def _filtered(table: _Table, condition: Condition, judge: Judge) -> _Table:
                 undecided.append(row)  # they are compared by value
             elif (a == b) == (operator == "="):
                 passed.add(row)
+    if len(undecided) > _MOST_JUDGED:
+        raise _TooLargeError
     if undecided:
         passed |= judge(condition.text, variables, undecided)
     return _Table(

@@ -10,7 +10,7 @@ from holdgraph.shacl.sparql.tokens import tokens
 _MOST_ALTERNATIVES = 32
 UNPREDICTABLE = {"RAND", "UUID", "STRUUID", "BNODE", "NOW"}
 # How the variables begin that stand for the nodes inside a sequence path.
-BETWEEN = "?/"
+_BETWEEN = "?/"
 
 
 class Condition(NamedTuple):
@@ -79,7 +79,7 @@ def _needs_more_than_its_variables(operand: object) -> bool:
 
 def _options(element: object) -> list[list[TriplePattern]] | None:
     if isinstance(element, TriplePattern) and "!" not in steps(element.path):
-        return [list(_split(element.subject, element.path, element.object, f"{BETWEEN}{id(element)}"))]
+        return [list(_split(element.subject, element.path, element.object, f"{_BETWEEN}{id(element)}"))]
     if isinstance(element, Nested) and element.keyword == "UNION":
         branches = [_multiplied(branch.elements) for branch in element.groups]
         return [patterns for branch in branches for patterns in branch] if all(branches) else None
