@@ -95,3 +95,11 @@ def test_a_deep_container_says_how_many_results_it_does_not_list(office):
     reasons = [each.reason for each in report.results() if each.record == "B0"]
     assert len(reasons) == LISTED_LEVELS
     assert sum(f"and for {30 - LISTED_LEVELS} further off" in reason for reason in reasons) == 1
+
+
+def test_a_ring_at_the_foot_of_a_deep_chain_is_found(office):
+    inside = {f"B{number}": f"B{number - 1}" for number in range(1, 15)} | {"B0": "", "R1": "B14; R2", "R2": "R1"}
+    rows = (f"{name},permits,Quay,2012,5 years,{outer}" for name, outer in inside.items())
+    report = office.check(office.write("b.csv", f"{office.BOXES},parent_id", *rows), no_holds=True)
+    looped = (each for each in report.results() if each.reason.startswith("Its containers lead back"))
+    assert {each.record for each in looped} == {"R1", "R2"}

@@ -18,8 +18,11 @@ from holdgraph.check.findings import longest_first
 from holdgraph.check.shards import Shard, ShardClaims
 from holdgraph.domain.context import CheckContext
 from holdgraph.domain.holds.keys import clause_terms, key_name
+from holdgraph.domain.records.families import depths
 from holdgraph.domain.records.series import Series
 from holdgraph.shacl.engine import Validator
+
+_FEW_LEVELS = 8
 
 
 class ShardGraph:
@@ -39,7 +42,15 @@ class ShardGraph:
         self.series = {self.facts.add_series(series, context.as_of): series for series in records}
         self._covers = self.facts.add_covers(cover) if cover else {}
         met = ((t.HG.possibleClause, t.node("clause", name)) for name in sorted(met_by_others))
-        self._lean = self.facts.take() + t.triples(t.node("cover", "others"), *met)
+        self._lean = self.facts.take() + t.triples(t.node("cover", "others"), *met) + self._deep_inside()
+
+    def _deep_inside(self) -> str:
+        """Spares the shapes the climb from each record of a deep family, which costs the square of its depth."""
+        nested = {it.member.key: it.member.containers for it in self.series.values() if it.member.containers}
+        if len({outer for each in nested.values() for outer in each} & nested.keys()) < _FEW_LEVELS:
+            return ""
+        deep = (key for key, depth in depths(nested).items() if depth > _FEW_LEVELS)
+        return "".join(f"{t.subject_node(key)} {t.HG.deepInside} {t.TRUE} .\n" for key in deep)
 
     def covers_of(self, series: Series) -> list[Cover]:
         return [it for row in series.rows if (it := self._covers.get(t.claim_node(row.version, row.ref[1])))]

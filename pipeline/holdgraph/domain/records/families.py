@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from graphlib import CycleError, TopologicalSorter
 
 
 class Families:
@@ -21,3 +23,14 @@ class Families:
                     seen.add(other)
                     family.append(other)
         return family
+
+
+def depths(containers: Mapping[str, Sequence[str]]) -> dict[str, int]:
+    """The most containers that lie around each record. One that is in a ring, or inside one, has no depth."""
+    order, found = TopologicalSorter(containers), dict[str, int]()
+    with suppress(CycleError):  # all that no ring holds up still comes out
+        order.prepare()
+    while ready := order.get_ready():
+        found |= {key: max((found[outer] + 1 for outer in containers.get(key, ())), default=0) for key in ready}
+        order.done(*ready)
+    return found
