@@ -2,6 +2,10 @@
 
 import shutil
 
+import pytest
+
+from holdgraph.check import shards
+
 WHO = {"by": "Records officer", "reason": "Agreed"}
 HOLDS = "hold_id,status,scope", "H1,active,all permits of the Milldam project"
 
@@ -63,3 +67,13 @@ def test_a_review_of_another_series_is_no_register_for_the_one_that_it_was_about
     boxes = office.write("b.csv", office.BOXES, "X1,permits,Quay,2012-06,3 years")
     assert office.statuses("r.txt", boxes) == {"X1": "undetermined", "Y1": "eligible"}
     assert office.statuses(boxes) == {"X1": "undetermined"}
+
+
+@pytest.mark.parametrize("scope", ["all records of the Quay project", "Boxes B1 to B6."])
+def test_workers_can_decide_the_records_that_a_new_hold_reaches(office, monkeypatch, scope):
+    monkeypatch.setattr(shards, "SMALLEST_SHARD", 2)
+    for closed in 2011, 2012:
+        boxes = office.write("b.csv", office.BOXES, *(f"B{it},permits,Quay,{closed},5 years" for it in range(1, 7)))
+        office.check(boxes, holds=office.write("h.csv", *HOLDS), jobs=1)
+    register = office.write("h.csv", *HOLDS, f"H2,active,{scope}")
+    assert set(office.statuses(boxes, holds=register, jobs=2).values()) == {"held"}

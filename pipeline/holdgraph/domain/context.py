@@ -137,9 +137,10 @@ class CheckContext:
         return series._replace(ruled=self.rulings.of(series, self.registries(series.rows)))
 
     def __getstate__(self) -> dict[str, object]:
-        """A worker compiles the rulings' selectors for itself."""
-        made_again = "rulings", "listed", "decisions_behind"
-        return {name: value for name, value in vars(self).items() if name not in made_again}
+        """A worker compiles the rulings' selectors and the holds' matchers for itself."""
+        made_again = "rulings", "listed", "decisions_behind", "offices"
+        kept = {name: value for name, value in vars(self).items() if name not in made_again}
+        return {**kept, "_keys": {}, "_answers": BoundedCache()}
 
     def answers(self, names: Names, registries: tuple[tuple[str, bool], ...]) -> tuple[tuple[str, KeyAnswers], ...]:
         """The keys that a row answers to in each registry that has holds. Many rows have the same names."""
