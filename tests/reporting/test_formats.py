@@ -132,3 +132,17 @@ def test_a_result_names_the_question_that_settles_it(office, format):
     (question,) = office.workspace.claims.list()
     assert f"This is question {question.id}." in report
     assert " ".join(office.run("explain", "B1").out.split()).count("This is question") == 1
+
+
+def test_explain_names_a_workbooks_sheet_and_row(office):
+    book = openpyxl.Workbook()
+    book.active.title = "Boxes"
+    for row in (
+        ["Box", "Title", "Closed", "Retention"],
+        ["B1", "Two\nlines", 2010, "5 years"],
+        ["B2", "Bills", 2010, "5 years"],
+    ):
+        book.active.append(row)
+    book.save("boxes.xlsx")
+    office.check("boxes.xlsx", no_holds=True)
+    assert "source: boxes.xlsx, sheet Boxes, row 3, version" in office.run("explain", "B2").out

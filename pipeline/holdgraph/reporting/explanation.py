@@ -83,6 +83,7 @@ class Explanation:
     review: str | None = None  # the outcome that binds it
     defaults: list[str] = field(default_factory=list)  # the values that a person gave, and its source does not state
     restricted: bool = False  # the reader has only some labels, so `holds` may not be all
+    place: str = ""  # where its source states it, as a person would look for it
 
 
 def explain(view: ReaderView, record: str) -> Explanation:
@@ -115,6 +116,7 @@ def explain(view: ReaderView, record: str) -> Explanation:
         _review_words(series.review) if series.review else None,
         list(dict.fromkeys(_default_words(view, series))),
         view.restricted,
+        renderer.quotes.of(verdict.rows[0])[0].place,
     )
 
 
@@ -232,7 +234,7 @@ def explanation_lines(shown: Explanation, *, every_hold: bool = False) -> Iterat
         **record.extra,
     }
     yield wrapped("; ".join(f"{name}: {value}" for name, value in values.items() if value))
-    yield wrapped(f"source: {record.source}, line {record.line}, version {record.source_version[:23]}")
+    yield wrapped(f"source: {shown.place}, version {record.source_version[:23]}")
     yield from (wrapped(each, 0, 2) for each in shown.defaults)
     if shown.results:
         yield heading("Results")
