@@ -2,6 +2,7 @@ import pytest
 
 from holdgraph import InputError
 from holdgraph.check import shards
+from holdgraph.check.facts import WRITTEN
 
 PREFIXES = "@prefix sh: <http://www.w3.org/ns/shacl#> . @prefix hg: <urn:holdgraph:> . @prefix my: <urn:my:> ."
 TITLED = "sh:path hg:title ; sh:minCount 1"
@@ -88,3 +89,60 @@ def test_bad_shapes_stop_the_check_and_are_not_remembered(office, check, turtle)
     with pytest.raises(InputError, match=r"my\.ttl"):
         check(turtle)
     assert office.workspace.sources.list() == []
+
+
+def closed_rule(condition):
+    query = f"PREFIX hg: <urn:holdgraph:> SELECT $this {{ $this hg:closedOn ?closed ; hg:seriesId ?id {condition} }}"
+    return f"my:x sh:targetClass hg:Series ; sh:sparql [ sh:select '''{query}''' ] ."
+
+
+@pytest.mark.parametrize(
+    ("turtle", "message"),
+    [
+        (closed_rule('FILTER (?closed > "2010-01-01")'), r"can never hold \(date against string\)"),
+        (closed_rule('FILTER (?closed + "P90Y"^^xsd:duration > NOW())'), "date against dateTime"),
+        (closed_rule("FILTER (?id = 1 || ?id = 2)"), "string against number"),
+        (closed_rule('FILTER (?colsed > "2010-01-01"^^xsd:date)'), "unbound against date"),
+        (closed_rule("; hg:status 'held'"), "hg:status is known only after the check"),
+        (closed_rule("; ?any ?thing ; hg:titel ?title"), "no term hg:titel; did you mean hg:title"),
+        ("my:x sh:targetClass hg:Series ; sh:property [ sh:path hg:titel ; sh:maxCount 0 ] .", "no term hg:titel"),
+        ("my:x sh:targetClass hg:Hold, hg:Serie ; sh:nodeKind sh:Literal .", "did you mean hg:Series"),
+    ],
+)
+def test_rule_that_every_record_would_pass_stops_the_check(office, check, turtle, message):
+    with pytest.raises(InputError, match=rf"my\.ttl.*{message}"):
+        check(turtle)
+    assert office.workspace.sources.list() == []
+
+
+@pytest.mark.parametrize(
+    ("condition", "warning"),
+    [
+        ("FILTER (xsd:integer(?id) > 5)", "could not be evaluated on any row"),
+        ("FILTER (isNumeric(?id) && ?id = 5)", "never finds the two sides equal"),
+        ("; <urn:my:shelf> ?shelf", "the facts have no term <urn:my:shelf>"),
+    ],
+)
+def test_rule_that_may_only_have_met_no_suitable_value_is_warned_of(office, check, condition, warning):
+    assert statuses(check(closed_rule(condition))) == ["eligible", "eligible"]
+    assert any("my.ttl" in line and warning in line for line in office.told)
+
+
+@pytest.mark.parametrize("engine", ["fast", "pyshacl"])
+def test_sound_comparison_gets_no_warning(office, check, engine):
+    rule = closed_rule('FILTER (?closed > "2010-01-01"^^xsd:date && ?id = "B2")')
+    assert statuses(check(rule, engine=engine)) == ["eligible", "undetermined"]
+    assert not any("my.ttl" in line for line in office.told)
+
+
+def test_rule_can_count_the_days_since_a_record_closed(check):
+    rule = closed_rule('FILTER (xsd:date(NOW()) - ?closed < "P99999D"^^xsd:dayTimeDuration)')
+    assert statuses(check(rule)) == ["undetermined", "undetermined"]
+
+
+def test_every_predicate_of_the_facts_may_be_read(check):
+    paths = " ".join(f"<{each}>" for each in WRITTEN)
+    shape = (
+        f"my:x sh:targetClass hg:Series ; sh:property [ sh:path [ sh:alternativePath ({paths}) ] ; sh:minCount 1 ] ."
+    )
+    assert statuses(check(shape)) == ["eligible", "eligible"]

@@ -46,6 +46,8 @@ class Decided(NamedTuple):
     about_run: Sequence[Finding]
     used_shapes: Set[str] = frozenset()  # users' files of which a shape had a focus node
     carried_over: int = 0
+    shape_warnings: Sequence[str] = ()  # about users' files
+    shape_faults: Sequence[str] = ()
 
     def verdicts(self) -> Iterator[Verdict]:
         return (verdict for block in self.blocks for verdict in VerdictBlock(unpack(block)))
@@ -84,9 +86,11 @@ class Evaluator:
         for number, result in first.results:
             self._place(number, result, graph, found, about_run)
         self._block_unchecked(first, graph.series, found)
-        used = set()
+        used, warnings, faults = set(), list[str](), list[str]()
         for name, (validator, numbers) in self._rulebook.users.items():
-            outcome = validator.run(graph.ntriples(None))
+            outcome = validator.run(graph.ntriples(None), examine=self._dependencies is not None)
+            warnings += outcome.warnings
+            faults += outcome.faults
             used |= {name} if any(outcome.focus.values()) else set()
             for result in outcome.results:
                 severity = result.severity.lower() if result.severity in ("Warning", "Info") else "violation"
@@ -108,6 +112,8 @@ class Evaluator:
             about_run,
             used,
             len(kept),
+            warnings,
+            faults,
         )
 
     def _place(self, number: int, result: Result, graph: ShardGraph, found: Findings, about_run: list[Finding]) -> None:

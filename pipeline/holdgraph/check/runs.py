@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any, NamedTuple
 
+from holdgraph.check import own_shapes
 from holdgraph.check.evaluator import Decided, Evaluator, Rulebook
 from holdgraph.check.last_check import LastCheck
 from holdgraph.check.shards import cut, shard_size
@@ -138,9 +139,7 @@ def record_run(
     for change in context.changes:
         options.tell(compose("warning: ", change.doubt.why))
     rulebook = Rulebook(shapes, context.user_shapes, options.engine)
-    for validator, _ in rulebook.users.values():
-        for warning in validator.warnings:
-            options.tell(f"warning: {warning}")
+    own_shapes.check_before(rulebook, options.tell)
     record_index = snapshot.record_index
     if unknown := record_index.unknown_containers:
         options.tell(f"warning: no record has the id of {counted(len(unknown), 'container')} named in parent_id")
@@ -234,8 +233,7 @@ def _stored(
         answers.append(decided._replace(blocks=(), keys=()))
     if not decided_count:
         raise InputError("there are no records to check: name a review, an inventory or a folder of them")
-    for name in sorted(rulebook.users.keys() - {name for answer in answers for name in answer.used_shapes}):
-        tell(f"warning: the shapes of {name} checked nothing: no target matches; hg: is <urn:holdgraph:>")
+    own_shapes.check_after(rulebook, answers, tell)
     complete = decided_count == records
     others = other_verdicts(answers, rulebook.rules, holds, complete=complete)
     summary.update(tally(others, rulebook.rules))

@@ -20,6 +20,9 @@ from holdgraph.query.vocabulary import unknown_terms
 from holdgraph.runtime.cache_files import in_cache
 from holdgraph.runtime.processes import Worker, WorkerLostError
 from holdgraph.runtime.sparql import IndexDamagedError, Question, answer
+from holdgraph.shacl.sparql import any_form
+from holdgraph.shacl.sparql.dialect import respelt
+from holdgraph.shacl.sparql.extensions import FUNCTIONS, on_oxigraph_terms
 from holdgraph.shacl.sparql.guard import check_syntax, refuse_network
 from holdgraph.shacl.sparql.tokens import tokens
 
@@ -43,6 +46,9 @@ def run_query(
     tell: Callable[[str], None] = lambda _: None,
 ) -> Answer:
     check_query(query)
+    adapted = any_form.adapted(query, PREFIXES)
+    refuse_network(adapted, PREFIXES)
+    functions = {name[1:-1]: partial(on_oxigraph_terms, name) for name in FUNCTIONS if name in adapted}
     labels = label_set(labels)
     view = folder.view(labels)
     for note in unknown_terms(named_terms(query), view):
@@ -72,7 +78,7 @@ def run_query(
                 raise WorkspaceError(
                     f"{folder.path}: the index cannot be written ({error.strerror or error})"
                 ) from None
-        return ask(Question(path, query, PREFIXES, most_bytes, default_graphs, named_graphs), seconds)
+        return ask(Question(path, adapted, PREFIXES, most_bytes, default_graphs, named_graphs, functions), seconds)
 
     try:
         return attempt(rebuild=False)
@@ -81,6 +87,7 @@ def run_query(
 
 
 def check_query(query: str) -> None:
+    query = respelt(query)
     try:
         refuse_network(query, PREFIXES)
         check_syntax(query, PREFIXES)

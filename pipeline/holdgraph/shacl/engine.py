@@ -1,7 +1,7 @@
 """Compiles shapes once and validates many graphs."""
 
 import gc
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
@@ -37,6 +37,9 @@ class Result(NamedTuple):
 class Outcome(NamedTuple):
     results: list[Result]  # distinct, and in the same order whichever engine ran
     focus: Mapping[str, Set[str]]  # for each active shape with targets
+    # Only if the run was asked to examine its comparisons:
+    warnings: Sequence[str] = ()
+    faults: Sequence[str] = ()  # those that can never hold
 
 
 @contextmanager
@@ -56,6 +59,7 @@ class Validator:
 
     `local` is true only if no constraint or target looks beyond what is reachable forward from its focus node.
     `predicates` holds the IRI, without brackets, of every predicate that the shapes can read, or None for any.
+    `terms` holds the predicates and classes that they name.
     """
 
     def __init__(self, shapes: str, *, engine: Engine = "fast", name: str = "shapes") -> None:
@@ -69,19 +73,30 @@ class Validator:
         active = self.shapes.reachable(shape.node for shape in self._roots)
         self.local = all(map(_looks_only_forward, active))
         read = {predicate for shape in active for predicate in _predicates(shape)}
+        self.terms = frozenset(filter(None, read)).union(*map(_classes, active))
         self.predicates = None if None in read else frozenset(each[1:-1] for each in read if each)
 
     @collector_paused()
-    def run(self, ntriples: str) -> Outcome:
+    def run(self, ntriples: str, *, examine: bool = False) -> Outcome:
         """Validate canonical N-Triples, one triple a line. They are trusted, not checked."""
         # These shapes are written for Oxigraph, and their queries share one store that is loaded in any case.
-        run = start(self.engine, self.shapes, Graph.from_ntriples(ntriples), self._roots, only_oxigraph=True)
+        graph = Graph.from_ntriples(ntriples)
+        run = start(self.engine, self.shapes, graph, self._roots, only_oxigraph=True)
         focus = {shape.node: run.focus_nodes(shape) for shape in self._roots}
         results: list[Result] = []
         for shape in self._roots:
             found = {result for breach in run.breaches(shape, focus[shape.node]) for result in _results(breach)}
             results += sorted(found, key=lambda each: [part or "" for part in each])
-        return Outcome(results, focus)
+        if not examine:
+            return Outcome(results, focus)
+        from holdgraph.shacl.sparql import comparisons
+
+        ran = self.shapes.reachable(node for node, nodes in focus.items() if nodes)
+        warnings, faults = list(run.warnings), list[str]()
+        for sparql in dict.fromkeys(queries_of([*self._roots, *ran])):
+            warnings += comparisons.warnings(graph, sparql, run.queries if isinstance(run, FastEngine) else None)
+            faults += comparisons.impossible(graph, sparql)
+        return Outcome(results, focus, warnings, faults)
 
 
 def check_engine(engine: str) -> None:
@@ -127,12 +142,20 @@ def _looks_only_forward(shape: Shape) -> bool:
     )
 
 
+def _classes(shape: Shape) -> Iterator[str]:
+    yield from (each.argument for each in shape.targets if each.parameter == "targetClass")
+    yield from (each.argument for each in shape.constraints if each.parameter == "class")
+    for sparql in queries_of([shape]):
+        yield from sparql.reads.objects.get(TYPE) or ()
+
+
 def _predicates(shape: Shape) -> Iterator[str | None]:
     """None stands for any predicate."""
     if shape.path:
         yield from (step for step in steps(shape.path) if step[0] == "<")
     for sparql in queries_of([shape]):
-        yield from [None] if sparql.reads.everything else sparql.reads.objects
+        yield from [None] * sparql.reads.everything
+        yield from sparql.reads.objects
     uses = [(each.parameter, each.argument) for each in shape.constraints] + [each[:2] for each in shape.targets]
     for parameter, argument in uses:
         if parameter in ("class", "targetClass"):

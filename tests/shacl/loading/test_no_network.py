@@ -6,6 +6,7 @@ import pyoxigraph as ox
 import pytest
 
 from holdgraph.model.errors import InputError, QueryError
+from holdgraph.shacl.loading.addresses import Addresses
 from holdgraph.shacl.sparql.guard import refuse_network
 
 BOX = "ex:a a ex:Box ."
@@ -120,3 +121,21 @@ def test_import_whose_version_is_already_in_the_file_needs_no_fetch(check, serve
     merged = f"<urn:x> owl:imports <{server.url}/1.4> . <urn:y> a owl:Ontology ; owl:versionIRI <{server.url}/1.4> ."
     assert check(BOX, merged + SHAPES).warnings == ()
     assert (check(BOX, merged + SHAPES, do_owl_imports=True).conforms, server.asked) == (False, [])
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        "file://",
+        "file:////",
+        "file://///",
+        "file://localhost//",
+        "file:///%2F",
+        "file:///%5C",
+        "file:\\\\",
+        "file:/%3F%3F/UNC/",
+    ],
+)
+def test_address_of_a_share_names_no_local_file(start):
+    assert Addresses({}).local_file(f"{start}server/share/context.jsonld") is None
+    assert Addresses({}).local_file("file:///folder/context.jsonld").name == "context.jsonld"

@@ -105,6 +105,7 @@ class QueryCompiler:
         return self.respelt(node, text_of(texts[0]))
 
     def respelt(self, node: str, text: str) -> str:
+        dialect.refuse_newer(text)
         return dialect.respelt(text, lambda: self.base(node))
 
     def base(self, node: str) -> str:

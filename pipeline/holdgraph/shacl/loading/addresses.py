@@ -2,15 +2,17 @@
 
 import json
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import unquote, urljoin, urlsplit
 
 from holdgraph.model.errors import InputError
 
 _DEEPEST_CONTEXT = 20
 _LARGEST_IMPORT = 256 * 1024 * 1024
+_SHARE = re.compile(r"[/\\](?:[/\\]|\?\?)")
 _ACCEPT = "text/turtle, application/n-triples, application/rdf+xml;q=0.9, application/ld+json;q=0.8, */*;q=0.1"
 
 
@@ -24,6 +26,9 @@ class Addresses:
             return self.mapped[address.rstrip("#/")]
         parts = urlsplit(address)
         if parts.scheme != "file" or parts.netloc not in ("", "localhost"):
+            return None
+        # Windows takes a path that begins with two slashes of either kind, or with \??\, for a share or a device.
+        if _SHARE.match(unquote(parts.path)):
             return None
         from urllib.request import url2pathname
 

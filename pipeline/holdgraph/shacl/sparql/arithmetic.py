@@ -1,18 +1,23 @@
 """XPath's arithmetic on dates, durations and decimals, for the cases that Oxigraph leaves without an answer."""
 
+import re
 from decimal import Decimal
 from functools import lru_cache
 from math import floor
 
 import pyoxigraph as ox
 
-from holdgraph.shacl.rdf.datatypes import duration_of, family_of, number_of
-from holdgraph.shacl.rdf.terms import XSD, literal
+from holdgraph.shacl.rdf.datatypes import compare, duration_of, family_of, number_of
+from holdgraph.shacl.rdf.terms import XSD, datatype_of, literal, text_of
+
+_MOMENTS = "date", "dateTime", "time"
+_ZONE = re.compile(r"(?:Z|[+-]\d\d:\d\d)$")
+_ORDERS = {"<": {-1}, "<=": {-1, 0}, "=": {0}, "!=": {-1, 1}, ">=": {0, 1}, ">": {1}}
 
 
 def calculated(operators: str, operands: list[str]) -> str | None:
     """The value of literals with one of `+ - * /` between each two, or None if it has none."""
-    if not all(family_of(term) in ("number", "duration", "date", "dateTime", "time") for term in operands):
+    if not all(family_of(term) in ("number", "duration", *_MOMENTS) for term in operands):
         return None
     signs, terms = "", [operands[0]]
     for operator, operand in zip(operators, operands[1:], strict=True):
@@ -27,6 +32,18 @@ def calculated(operators: str, operands: list[str]) -> str | None:
     for sign, term in zip(signs, terms[1:], strict=True):
         total = total and _sum(total, sign, term)
     return total
+
+
+def holds_between_dates(left: str, operator: str, right: str) -> bool | None:
+    """None unless they are dates or times of one type."""
+    order = compare(_zoned(left), _zoned(right)) if family_of(left) in _MOMENTS else None
+    return None if order is None else order in _ORDERS[operator]
+
+
+def _zoned(moment: str) -> str:
+    """XPath gives a date or time that has no zone an implicit one. Ours is UTC, as NOW's is."""
+    text = text_of(moment)
+    return moment if _ZONE.search(text) else literal(f"{text}Z", datatype_of(moment))
 
 
 def _scaled(left: str, operator: str, right: str) -> str | None:
@@ -58,6 +75,8 @@ def _sum(left: str, sign: str, right: str) -> str | None:
         left, right = right, left
     if sign == "+" and duration_of(right):
         sign, right = "-", '"' + right[2:] if right[1] == "-" else '"-' + right[1:]
+    if family_of(left) in _MOMENTS and family_of(right) in _MOMENTS:
+        left, right = _zoned(left), _zoned(right)
     return _by_oxigraph(left, sign, right)
 
 

@@ -4,7 +4,7 @@ The types in the data clear most comparisons. A query with any other is run once
 """
 
 from collections.abc import Iterator
-from itertools import pairwise, product
+from itertools import product
 from typing import NamedTuple
 
 from holdgraph.model.text import listed, shortened
@@ -12,16 +12,17 @@ from holdgraph.shacl.compiling.shapes import ShapeQuery
 from holdgraph.shacl.rdf.graph import Graph
 from holdgraph.shacl.rdf.terms import FALSE, TRUE, text_of
 from holdgraph.shacl.sparql import extensions, mixed_dates
-from holdgraph.shacl.sparql.dialect import runs, with_edits
+from holdgraph.shacl.sparql.dialect import EQUALITIES, compared, with_edits
 from holdgraph.shacl.sparql.kinds import DATES, NOT_A_LITERAL, UNKNOWN, Kinds
 from holdgraph.shacl.sparql.literals import Edit
 from holdgraph.shacl.sparql.running import QueryRunner
 from holdgraph.shacl.sparql.syntax import Call, Expression
 
 _TALLY = f"<{extensions.NAMESPACE}tally>"
-_ORDERINGS, _EQUALITIES = ("<", "<=", ">", ">="), ("=", "!=")
 _ORDERED = {"number", "string", "duration", *DATES}
-_ON_STRINGS = {"REGEX": 1, extensions.REGEX: 1, "CONTAINS": 2, "STRSTARTS": 2, "STRENDS": 2}
+_EQUATED = {*_ORDERED, "boolean", "text in a language", "long number", NOT_A_LITERAL}
+_ON_STRINGS = {"REGEX": 1, extensions.REGEX: 1, "LANGMATCHES": 1, "CONTAINS": 2, "STRSTARTS": 2, "STRENDS": 2}
+_TYPE_TESTS = {"DATATYPE", "ISNUMERIC", "ISLITERAL", "ISIRI", "ISURI"}
 
 
 class _Comparison(NamedTuple):
@@ -48,12 +49,27 @@ def warnings(graph: Graph, sparql: ShapeQuery, runner: QueryRunner | None) -> It
             continue
         if each.operator == "=" and not left & right and not every & {UNKNOWN, NOT_A_LITERAL, "unbound", "long number"}:
             yield _warning(sparql, each, "never finds the two sides equal")
-        elif every & {UNKNOWN, "unbound"} if each.operator in _EQUALITIES else len(every) > 1 or every - _ORDERED:
+        elif every - _EQUATED if each.operator in EQUALITIES else len(every) > 1 or every - _ORDERED:
             doubtful.append(each)
     if doubtful and runner:
         yield from (
             _warning(sparql, each, "could not be evaluated on any row") for each in _failing(sparql, doubtful, runner)
         )
+
+
+def impossible(graph: Graph, sparql: ShapeQuery) -> Iterator[str]:
+    """The comparisons that the types alone show can never hold, unless the query allows for other types."""
+    kinds, expressions = Kinds(graph, sparql), list(sparql.query.expressions())
+    if any(isinstance(item, Call) and item.name in _TYPE_TESTS for expression in expressions for item in expression):
+        return
+    has_choices = any("||" in expression for expression in expressions)
+    for each in (each for expression in expressions for each in _comparisons(expression, kinds)):
+        every = set().union(*each.sides)
+        if each.operator in (*_ON_STRINGS, "!=") or not all(each.sides) or not every <= {*_ORDERED, "unbound"}:
+            continue
+        # A year, a month or a day may be compared with one constant of each type in turn.
+        if set.isdisjoint(*each.sides) and not (has_choices and every <= DATES - {"dateTime"}):
+            yield f"{sparql.place}: {_described(sparql, each, 'can never hold')}"
 
 
 def _failing(sparql: ShapeQuery, comparisons: list[_Comparison], runner: QueryRunner) -> list[_Comparison]:
@@ -74,15 +90,17 @@ def _comparisons(expression: Expression, kinds: Kinds) -> Iterator[_Comparison]:
         if isinstance(item, Call) and item.name in _ON_STRINGS:
             sides = [kinds.of(argument) for argument in item.arguments[: _ON_STRINGS[item.name]]]
             yield _Comparison(item.start, item.end, item.name, sides)
-    for (left, _), (right, _) in pairwise(runs(expression)):
-        between = expression[expression.index(left[-1]) + 1 : expression.index(right[0])]
-        if len(between) == 1 and isinstance(operator := between[0], str) and operator in _ORDERINGS + _EQUALITIES:
-            yield _Comparison(left[0].start, right[-1].end, operator, [kinds.of_run(left), kinds.of_run(right)])
+    for left, operator, right in compared(expression):
+        yield _Comparison(left[0].start, right[-1].end, operator, [kinds.of_run(left), kinds.of_run(right)])
 
 
 def _warning(sparql: ShapeQuery, comparison: _Comparison, outcome: str) -> str:
+    return f"{sparql.place}: {_described(sparql, comparison, outcome)}, so the query may have missed results"
+
+
+def _described(sparql: ShapeQuery, comparison: _Comparison, outcome: str) -> str:
     written = shortened(" ".join(sparql.query.text[comparison.start : comparison.end].split()))
     known = all(UNKNOWN not in side for side in comparison.sides)
     given = " against ".join(listed(sorted(side), "or") for side in comparison.sides)
     about = "a comparison" if extensions.NAMESPACE in written or "COALESCE" in written else f"the comparison {written}"
-    return f"{sparql.place}: {about} {outcome}{f' ({given})' * known}, so the query may have missed results"
+    return f"{about} {outcome}{f' ({given})' * known}"

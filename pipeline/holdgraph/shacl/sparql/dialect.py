@@ -20,21 +20,27 @@ CASTS = {
     **{f"<{XSD}{name}>": "STR" for name in ("anyURI", "token", "normalizedString", "language")},
 }
 _MAY_NEED_RESPELLING = re.compile(
-    r":[^\s/<>.]*+\.++[^\s/<>.]++\.++[^\s/<>.]|<[^\s:<>]*+>|<<|\{\||(?i:version)|(?!true|false)(?i:true|false)"
+    r":[^\s/<>.]*+\.++[^\s/<>.]++\.++[^\s/<>.]|<[^\s:<>]*+>|(?!true|false)(?i:true|false)"
 )
+_MAY_BE_NEWER = re.compile(r"<<|\{\||(?i:version)")
 _FLAGS_ARGUMENT = {"REGEX": 2, "REPLACE": 3}
+ORDERINGS, EQUALITIES = ("<", "<=", ">", ">="), ("=", "!=")
 _DEEPEST_ARITHMETIC = 4  # each level doubles the text
 
 
-def respelt(text: str, base: Callable[[], str]) -> str:
+def refuse_newer(text: str) -> None:
+    for token in tokens(text) if _MAY_BE_NEWER.search(text) else ():
+        if token.text == "VERSION" or (token.kind == "mark" and text.startswith(("<<", "{|"), token.start)):
+            raise QueryError("the query is in SPARQL 1.2, which belongs to SHACL 1.2 and is not supported")
+
+
+def respelt(text: str, base: Callable[[], str] = str) -> str:
     """Oxigraph's parser refuses `TRUE`, a relative IRI, and a prefixed name with two dots such as `ex:a.b.c`."""
     if not _MAY_NEED_RESPELLING.search(text):
         return text
     edits, relative = [], False
     for token in tokens(text):
         prefix, colon, local = token.text.partition(":")
-        if token.text == "VERSION" or (token.kind == "mark" and text.startswith(("<<", "{|"), token.start)):
-            raise QueryError("the query is in SPARQL 1.2, which belongs to SHACL 1.2 and is not supported")
         if token.kind == "word" and token.text in ("TRUE", "FALSE"):
             edits.append(Edit(token.start, token.end, token.text.lower()))
         elif token.kind == "name" and local.count(".") > 1:
@@ -45,9 +51,23 @@ def respelt(text: str, base: Callable[[], str]) -> str:
 
 def adapted(query: Query, bindings: Mapping[str, str]) -> Query:
     """With XPath's regular expressions, casts and arithmetic. Raises QueryError for a malformed pattern."""
-    calls = [item for expression in query.expressions() for item in expression if isinstance(item, Call)]
-    query = with_edits(query, [edit for call in calls for edit in _call_edits(query.text, call, bindings)])
-    return with_edits(query, [edit for each in query.computed for edit in _arithmetic(query.text, each.expression)])
+    for rewrite in rewrites(bindings):
+        query = with_edits(query, list(rewrite(query)))
+    return query
+
+
+def rewrites(bindings: Mapping[str, str]) -> list[Callable[[Query], Iterable[Edit]]]:
+    """Each is applied to what the one before it has made."""
+    return [
+        lambda query: (edit for call in _calls(query) for edit in _call_edits(query.text, call, bindings)),
+        lambda query: (edit for each in query.expressions() for edit in _language_tags(each)),
+        lambda query: (edit for each in query.computed for edit in _arithmetic(query.text, each.expression)),
+        _comparisons_with_now,
+    ]
+
+
+def _calls(query: Query) -> list[Call]:
+    return [item for expression in query.expressions() for item in expression if isinstance(item, Call)]
 
 
 def edited(text: str, edits: Iterable[Edit]) -> str:
@@ -80,12 +100,63 @@ def runs(expression: Expression) -> Iterator[tuple[list[Term | Call], str]]:
             operands.append(item)
         elif isinstance(item, Term):  # in `?a -1` the sign was read as part of the number
             operands, operators = [*operands, item], operators + "+"
-        elif item in ("+", "-", "!") or isinstance(item, Group):
+        elif item == "!" or isinstance(item, Group):
             signed = True  # its position is not known, so the stretch is left out
         else:
             if operands and not signed:
                 yield operands, operators
             operands, operators, signed = [], "", False
+
+
+def compared(expression: Expression) -> Iterator[tuple[list[Term | Call], str, list[Term | Call]]]:
+    """The two sides and the operator of each comparison, but not of those inside its operands."""
+    for (left, _), (right, _) in pairwise(runs(expression)):
+        between = expression[expression.index(left[-1]) + 1 : expression.index(right[0])]
+        if len(between) == 1 and isinstance(operator := between[0], str) and operator in ORDERINGS + EQUALITIES:
+            yield left, operator, right
+
+
+def _language_tags(expression: Expression) -> Iterator[Edit]:
+    """Tags are read in lower case, so `LANG(?label) = "en-GB"` would never hold."""
+    for left, operator, right in compared(expression):
+        for side, other in ((left, right), (right, left)) if operator in EQUALITIES else ():
+            match side, other:
+                case [Call("LANG")], [Term() as tag]:
+                    yield from _lowered([tag])
+    for place in range(len(expression) - 1):
+        match expression[place : place + 2]:
+            case [Call("LANG"), Call("IN", members)]:
+                yield from _lowered(item for member in members for item in member)
+
+
+def _lowered(items: Iterable[object]) -> Iterator[Edit]:
+    for item in items:
+        if isinstance(item, Term) and re.fullmatch('"[-a-zA-Z0-9]+"', item.value) and not item.value.islower():
+            yield Edit(item.start, item.end, item.value.lower())
+
+
+def _comparisons_with_now(query: Query) -> Iterator[Edit]:
+    """NOW has a time zone, and Oxigraph cannot order it against a nearby date that has none, such as today's."""
+    if not any(call.name == "NOW" for call in _calls(query)):
+        return
+    timely = {"NOW"}  # and the variables that are computed from it
+    for each in query.computed:
+        timely.update([each.variable] if each.variable and timely & _names(each.expression) else ())
+    for left, operator, right in (each for expression in query.expressions() for each in compared(expression)):
+        sides: Expression = [*left, *right]
+        nested = any(next(compared(part), None) for part in list(within(sides))[1:])
+        if nested or _holds_exists(left + right) or not timely & _names(sides):
+            continue
+        a, b = (query.text[side[0].start : side[-1].end] for side in (left, right))
+        in_utc, plain = f'{extensions.COMPARE}("{operator}", {a}, {b})', f"{a} {operator} {b}"
+        # Oxigraph is sure that such dates differ, so it cannot go first there.
+        first, second = (in_utc, plain) if operator in EQUALITIES else (plain, in_utc)
+        yield Edit(left[0].start, right[-1].end, f" COALESCE({first}, {second}) ")
+
+
+def _names(expression: Expression) -> set[str]:
+    operands = (item for part in within(expression) for item in part if isinstance(item, Term | Call))
+    return {item.name if isinstance(item, Call) else item.value for item in operands}
 
 
 def _arithmetic(text: str, expression: Expression, depth: int = 0) -> Iterator[Edit]:

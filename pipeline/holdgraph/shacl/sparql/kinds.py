@@ -23,7 +23,7 @@ _GIVES = {
 }
 # What a function takes, and what it then gives.
 _SIGNATURES = {
-    **dict.fromkeys(("SUM", "AVG", "ABS", "ROUND", "CEIL", "FLOOR"), ({"number"}, "number")),
+    **dict.fromkeys(("SUM", "AVG", "ABS", "ROUND", "CEIL", "FLOOR", "+", "-"), ({"number"}, "number")),
     **dict.fromkeys(("YEAR", "MONTH", "DAY"), ({"date", "dateTime"}, "number")),
     **dict.fromkeys(("LCASE", "UCASE", "REPLACE", "STRAFTER", "STRBEFORE"), ({"string"}, "string")),
     "STRLEN": ({"string", "text in a language"}, "number"),
@@ -47,6 +47,8 @@ class Kinds:
         each = [self._of_call(item) if isinstance(item, Call) else self._of_term(item.value) for item in operands]
         if len(each) == 1 or all(kinds == {"number"} for kinds in each):
             return each[0]
+        if len(moved := [kinds for kinds in each if kinds != {"duration"}]) == 1 and moved[0] <= DATES:
+            return moved[0]
         return {UNKNOWN} if all(each) else set()
 
     def _of_call(self, call: Call) -> set[str]:

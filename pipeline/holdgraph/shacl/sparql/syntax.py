@@ -23,7 +23,7 @@ class Term(NamedTuple):
 
 
 class Call(NamedTuple):
-    """A function by its keyword or IRI. Plain brackets have an empty name."""
+    """A function by its keyword or IRI, or a sign before an operand. Plain brackets have an empty name."""
 
     name: str
     arguments: list["Expression"]
@@ -305,7 +305,10 @@ class _Parser:
             if after_operand and self.next.kind == "iri":
                 # In `?a<?b&&?c>?d` what looks like an IRI starts with an operator.
                 self.next = Token("mark", "<", self.next.start, self.next.start + 1)
-            if (self.next.kind == "mark" and self.next.text != "(") or self.next.text == "DISTINCT":
+            if not after_operand and self.next.text in ("+", "-"):
+                sign = self.take()
+                items.append(Call(sign.text, [[self.operand()]], sign.start, self.position))
+            elif (self.next.kind == "mark" and self.next.text != "(") or self.next.text == "DISTINCT":
                 items.append(self.take().text)
             else:
                 items.append(self.operand())
