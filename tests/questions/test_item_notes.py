@@ -7,6 +7,7 @@ from holdgraph.model.errors import InputError
 SIGNED = {"by": "Records Officer", "reason": "asked the publisher"}
 BOXES = "A,2010,F1", "B,2011,F1", "C,2025,F1", "D,2010,F2", "E,2010,F3"
 ITEMS = "F1,6 years,Seven for VAT,", "F2,8 years,Seven for VAT,", "F3,6 years,Vital record,Paid bills"
+MARKED = {"A": "3 years THEN: Destroy*", "B": "4 years THEN: Destroy*", "C": "3 years THEN: Destroy"}
 
 
 def load(office, *items, boxes=BOXES):
@@ -87,3 +88,44 @@ def test_a_reading_needs_override_where_the_note_speaks_of_permanence(office):
     load(office, "F1,6 years,The clerk guards deeds in perpetuity,", boxes=["A,2010,F1"])
     with pytest.raises(InputError, match="permanently"):
         office.workspace.claims.set("F1", "6 years", **SIGNED)
+
+
+def test_a_footnote_is_one_question_and_a_reading_takes_its_place(office):
+    items = "F1,6 years*,,", "F2,8 years*,,", "F3,6 years,,", "* Counted from the last audit,,,"
+    assert eligible(load(office, *items)) == "E"
+    claims = office.workspace.claims
+    (question,) = claims.list()
+    assert question.noted_items == ["F1", "F2"]
+    claims.set("F1", "7 years", **SIGNED)
+    assert eligible(office.statuses(no_holds=True)) == "ABE"
+    claims.set(question.id, "harmless", **SIGNED)
+    assert eligible(office.statuses(no_holds=True)) == "ABDE"
+
+
+def test_a_reading_of_one_note_does_not_answer_for_a_general_note(office):
+    load(office, ITEMS[0], "Periods run from the last audit,,,", boxes=["A,2010,F1"])
+    claims = office.workspace.claims
+    assert len(claims.list()) == 2
+    claims.set("F1", "7 years", **SIGNED)
+    assert office.statuses(no_holds=True) == {"A": "undetermined"}
+    (question,) = claims.list()
+    assert "last audit" in question.words
+    claims.set("F1", "9 years", **SIGNED)
+    assert office.statuses(no_holds=True) == {"A": "eligible"}
+
+
+def test_a_footnote_that_is_deleted_with_its_mark_frees_nothing(office):
+    load(office, "F1,6 years*,,", "* Counted from the last audit,,,", boxes=["A,2010,F1"])
+    assert load(office, "F1,6 years,,", boxes=["A,2010,F1"]) == {"A": "undetermined"}
+
+
+def test_an_item_is_cited_with_or_without_the_mark_on_its_code(office):
+    assert eligible(load(office, "F1*,6 years,,", "* Vital record,,,", boxes=["A,2010,F1", "B,2010,F1*"])) == "AB"
+
+
+def test_a_mark_on_a_records_own_period_is_one_question(office):
+    rows = (f"{box},2010,RETAIN UNTIL: Created PLUS: {rest}" for box, rest in MARKED.items())
+    assert eligible(office.statuses(office.write("boxes.csv", "Box,Closed,Retention", *rows), no_holds=True)) == "C"
+    (question,) = office.workspace.claims.list()
+    office.workspace.claims.set(question.id, "harmless", **SIGNED)
+    assert eligible(office.statuses(no_holds=True)) == "ABC"

@@ -112,7 +112,7 @@ class ItemReading(Interpretation):
     type: ClassVar[Literal["item"]] = "item"
     instruction: str
     override: bool = False  # it ends permanence, and the person said that this is meant
-    note: str = ""  # a digest of the unread words outside the item's rule that the person was shown
+    note: str = ""  # a digest of each unread note that the person was shown, with spaces between
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -138,10 +138,11 @@ class Doubts:
         return self._topics[name].wordings.setdefault((doubt.words, identity(text)), said)
 
     def _note_items(self) -> None:
+        asked = {(name, said.place) for name, topic in self._topics.items() for said in topic.wordings.values()}
         for item in self._simulator.context.schedule.all():
-            topic = self._topics.get((item.note.kind, identity(item.note.topic))) if item.note else None
-            if topic and any(said.place == item.ref for said in topic.wordings.values()):
-                topic.items.append(item)
+            for name in dict.fromkeys((note.kind, identity(note.topic)) for note in item.notes):
+                if (name, item.ref) in asked:
+                    self._topics[name].items.append(item)
 
     def _note_general_changes(self) -> None:
         simulator = self._simulator

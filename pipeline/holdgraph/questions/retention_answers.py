@@ -37,14 +37,17 @@ def item_reading(simulator: Simulator, item: Item, words: str, *, override: bool
                 Remedy("override"),
             )
         )
-    return ItemReading(instruction=words, override=ends, note=digest(item.note.words) if item.note else "")
+    # Of several questions the writer may have seen only one, so a footnote or a general note among them stays open.
+    unseen = [note for note in item.unanswered if not note.field and len(item.unanswered) > 1]
+    seen = " ".join(digest(note.words) for note in item.notes if note not in unseen)
+    return ItemReading(instruction=words, override=ends, note=seen)
 
 
 def _is_permanent(item: Item) -> bool:
     """An item that cannot be read may still say that some of its records are."""
     counted = item_expiry(item.values, _ANY_RECORD)
     said = " ".join(value for name, value in item.values.items() if name not in ("code", "title"))
-    unread = (said if counted.kind == "unknown" else "") + (item.note.words if item.note else "")
+    unread = (said if counted.kind == "unknown" else "") + " ".join(note.words for note in item.notes)
     return counted.kind == "permanent" or bool(_FOR_EVER.search(unread))
 
 

@@ -134,8 +134,9 @@ class Questions:
         elif question.item:
             stated = [(name, value) for name, value in question.item.values.items() if value and name != "code"]
             shown.words = "; ".join(f"{name}: {value}" for name, value in stated)
-            if (note := question.item.note) and note.field != "comments":
-                shown.words += f"; also: {noted_words(note)}"
+            shown.words += "".join(
+                f"; also: {noted_words(note)}" for note in question.item.notes if note.field != "comments"
+            )
             why = (unread_words(question.item.values, question.medium) or question.item.fault).rstrip(".")
             shown.why = compose("The item cannot be read: ", why, ".") if why else "The item can be read."
             if question.awaited:

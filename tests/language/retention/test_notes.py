@@ -63,6 +63,11 @@ def test_most_harmless_notes_raise_no_question(header):
         ("Includes deeds", "Includes deeds, which go to the buyer"),
         ("Previously 10 years", "Previously 10 years, and still so in Scotland"),
         ("Copies in the basement", "Copy to the Clerk"),
+        ("From the Finance Department", "On audit"),
+        ("Files may be retained for legal reference", "Files may be required for legal reference"),
+        ("Files may be managed on a fiscal year basis", "Files must be managed on a fiscal year basis"),
+        ("See F12 for projects that are let", "See F12 for projects, which are kept longer"),
+        ("Drafts may be disposed of at the end of the retention period", "Only drafts may be disposed of"),
         ("In room 25", "At 25"),
         ("See VAT7", "VAT 7"),
         ("Includes deeds (originals)", "Includes deeds (12)"),
@@ -73,6 +78,13 @@ def test_most_harmless_notes_raise_no_question(header):
 )
 def test_a_harmless_form_must_fit_the_whole_note(harmless, asked):
     assert passed("Notes", [harmless, asked]) == [harmless]
+
+
+def test_a_shorter_period_for_older_records_raises_no_question():
+    note = "Maintain for AC+{} if executed, renewed, or amended on or before August 31, 2015"
+    schedule = f'Code,Retention,Notes\nA,AC+7,"{note.format(4)}"\nB,AC+7,"{note.format(9)}"\n'
+    shorter, longer = readers.read(schedule.encode(), "s.csv", "schedule", {}, ()).claims()
+    assert (list(shorter.doubts), bool(longer.doubts)) == ([], True)
 
 
 def test_a_comment_that_is_pinned_to_a_cell_is_a_note():

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from holdgraph.language.retention.marks import marks_in, without_marks
 from holdgraph.model.claims import EXTRA, Claim, identity, likeness
 
 _AUTHORITY = re.compile(r"(disposition|disposal)authority(number|no)?|(authority|authori[sz]ation)(number|no)|dan")
@@ -14,7 +15,8 @@ _ITEM = re.compile(r"\bitem(?: no\b| number\b)?")
 def published_names(claim: Claim) -> list[str]:
     """Its title and authority numbers. Items that share one are all cited by it."""
     authorities = [name for cell in _cells(claim, _AUTHORITY) for name in re.split("[;\n]", cell)]
-    return [*claim.all("title"), *(name for name in authorities if re.search("[0-9]", name))]
+    unmarked = [without_marks(name) for name in (claim.id, *claim.all("title")) if marks_in(name)]
+    return [*claim.all("title"), *unmarked, *(name for name in authorities if re.search("[0-9]", name))]
 
 
 def own_numbers(claim: Claim) -> list[str]:

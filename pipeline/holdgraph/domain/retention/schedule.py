@@ -37,7 +37,8 @@ class Item(NamedTuple):
     read_as: str = ""  # a person's instruction, if one stands in for the schedule's
     fault: str = ""  # a column that may lengthen it and is not understood
     doubts: Sequence[Doubt] = ()  # those that a person can answer; each record that cites it has them
-    note: Doubt | None = None  # about those of its words that are neither read nor known to be harmless
+    notes: Sequence[Doubt] = ()  # about words on it or beside it that are neither read nor known to be harmless
+    unanswered: Sequence[Doubt] = ()  # those of its notes that are still a question
 
     @property
     def part(self) -> str:
@@ -170,10 +171,13 @@ def _item(row: Stated, decisions: DecisionIndex) -> Item:
         item = item._replace(values=values, settled_by=reading.seq, read_as=reading.instruction)
     if not claim.doubts:
         return item
-    note = next((doubt for doubt in claim.doubts if doubt.topic.startswith(NOTE_TOPIC)), None)
+    notes = tuple(doubt for doubt in claim.doubts if doubt.topic.startswith(NOTE_TOPIC))
     fault = "" if reading else next((doubt.why for doubt in claim.doubts if not doubt.topic), "")
-    item = item._replace(fault=fault, doubts=tuple(each for each in claim.doubts if each.topic and each != note))
-    return _with_note(item._replace(note=note), note, reading, decisions.answers.to(note)) if note else item
+    doubts = tuple(each for each in claim.doubts if each.topic and each not in notes)
+    item = item._replace(fault=fault, doubts=doubts, notes=notes)
+    for note in notes:
+        item = _with_note(item, note, reading, decisions.answers.to(note))
+    return item
 
 
 def noted_words(note: Doubt) -> str:
@@ -183,12 +187,14 @@ def noted_words(note: Doubt) -> str:
 
 def _with_note(item: Item, note: Doubt, reading: ItemReading | None, answer: DoubtAnswer | None) -> Item:
     """A reading takes the place of the comments, to which it binds, and of any other words that its writer saw."""
-    is_replaced = reading and (note.field == "comments" or reading.note == digest(note.words))
+    is_replaced = reading and (note.field == "comments" or digest(note.words) in reading.note.split())
     if is_replaced and not (answer and answer.keeps):
         return item
     if note.kind == "invalid":
         return item._replace(fault=item.fault or f"it says {noted_words(note)}, which is not understood")
     is_settled = answer and not answer.keeps and not reading
     return item._replace(
-        doubts=(*item.doubts, note), settled_by=answer.seq if answer and is_settled else item.settled_by
+        doubts=(*item.doubts, note),
+        unanswered=item.unanswered if answer else (*item.unanswered, note),
+        settled_by=answer.seq if answer and is_settled else item.settled_by,
     )

@@ -50,7 +50,7 @@ from holdgraph.runtime.patterns import regex
 __all__ = ["READER_VERSION", "Extraction", "first_rows", "guess_role", "load_map", "read"]
 
 # Stored claims are reused while this stays the same: raise it whenever the same bytes would be read otherwise.
-READER_VERSION = "12"
+READER_VERSION = "13"
 
 _GLANCE = 50_000  # characters in which a document shows what it is
 _NO_MAP: Mapping[str, str] = MappingProxyType({})

@@ -7,6 +7,7 @@ import re
 
 from holdgraph.language.numerals import CARDINALS
 from holdgraph.language.retention.harmless_remarks import is_harmless_remark
+from holdgraph.language.retention.item_actions import asks_for_review
 from holdgraph.language.retention.note_words import (
     has_any,
     is_among,
@@ -35,6 +36,9 @@ _INTRODUCES = regex(
 )
 _SUBORDINATE = regex(r"\b(?:that|which|who|whom|whose|where|when|how|what|whether|why|(?<=\w )they)\b")
 _PASSIVE = regex(r"\b(?:is|are|was|were|(?:may|can|will) be|ha(?:s|ve) been)(?: (?:also|then|\w+ly))? (\w+)")
+_CLIPPED_PASSIVE = regex(
+    r"(?:^|\(|[;:] | - |, (?=held ))(?:then )?(\w+ed|held) (?:from|to|by|with|at|on|for|through|past)\b"
+)
 _ASIDE = regex(r" - |\(|: ")
 _ADDED_TO_NAME = regex(r" [-–—] |[(\[]|[.:;] ")
 _STORED_IN = regex(
@@ -61,6 +65,10 @@ _NO_NAME = regex(
     r"\b(?:must|should|until|keep|retain|destroy|destroying|permanently|indefinitely|forever|do not|in perpetuity)\b"
     r"|\b(?:kept|retained|held) (?:for )?\S+ years\b"
 )
+_RETIRED = regex(r"(?:super[sc]eded|obsolete|rescinded|discontinued|replaced|retired)(?: by\b|,? (?:see|use)\b|\W*$)")
+_SETS_TERMS = regex(
+    r"\b(?:required|historical review)\W*$|^from (?:the )?(?:date|end|final|last|\w+(?:ion|ure|ment)|audit)\b"
+)
 _GOES_ON = regex(r"^(?:also|in addition(?: to [^,]+)?), ")
 _JOINS = regex(r"^\W*(?:(?:and|or|as well as|for example|in|on|for|from|with|to|at|as)\b\W*)+")
 
@@ -79,7 +87,7 @@ def _describes(sentence: str, *, is_first: bool) -> bool:
     if len(sentence) > _LONGEST:
         return False
     text = _GOES_ON.sub("", _STORED_IN.sub("stored ", without_idioms(sentence)).strip("() "))
-    if speaks_of_keeping(text) or _SINGLES_OUT.search(text):
+    if speaks_of_keeping(text) or _SINGLES_OUT.search(text) or _is_done_to_them(text):
         return False
     lead = _INTRODUCES.match(text)
     rest = text[lead.end() :] if lead else text
@@ -101,6 +109,11 @@ def _describes(sentence: str, *, is_first: bool) -> bool:
     return is_calm and _names_records(clauses[0])
 
 
+def _is_done_to_them(text: str) -> bool:
+    """As in "Counted from final payment" or ", held through two audits", where the subject goes without saying."""
+    return any(found[1] not in word_list("participles") for found in _CLIPPED_PASSIVE.finditer(text))
+
+
 def _names_records(clause: str) -> bool:
     """Whether a kind of record is what a phrase is about, as in "audit reports for" and not "form part of"."""
     return any(is_among(found[1], "records") for found in _HEAD_NOUN.finditer(clause))
@@ -117,7 +130,8 @@ def _has_predicate(clause: str) -> bool:
 def _is_order(part: str) -> bool:
     """In a list, "transfer forms" is a kind of record and "transfer to Legal" is not."""
     first, second, *_ = *words_of(_JOINS.sub("", part)), "", ""
-    if second == "first" or (first in CARDINALS and second in ("for", "if", "in")):
+    is_number = first in CARDINALS or re.fullmatch("x?[0-9]{1,2}x?", first)
+    if second == "first" or (is_number and second in ("for", "if", "in")):
         return True
     is_verb = first in word_list("openers") or first in ("deposit", "check", "copy", "file", "report")
     return is_verb and second in ("to", "with", "the", "all", "these", "them")
@@ -141,6 +155,8 @@ def unread_in_name(name: str) -> list[str]:
 def _remarks_on(part: str) -> bool:
     # "Temporary records" are a title's subject, and so is what it leaves out.
     part = re.sub(r"\bpermanent(?= records\b|[)\]]?$)|^except\b", "", part)
+    if _RETIRED.match(part) or _SETS_TERMS.search(part) or _is_done_to_them(part) or asks_for_review(part):
+        return True
     return (
         speaks_of_keeping(part) or _is_order(part) or _is_condition(part) or _has_predicate(_SUBORDINATE.split(part)[0])
     )

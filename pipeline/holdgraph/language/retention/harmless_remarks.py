@@ -31,12 +31,15 @@ _FOR_USE = (
     r"(?:(?:if|as|when|where|while) )?(?:needed|required|useful|administratively valuable)"
     r"(?: for \w+ (?:use|purposes))?"
 )
-_BASES = r"(?:[a-z]{2}|as[ -]completed)(?:,? (?:or )?(?:[a-z]{2}|as[ -]completed))*"
+_BASIS = r"(?:[a-z]{2}|as[ -]completed|(?:fiscal|calendar) year)"
+_BASES = rf"{_BASIS}(?:,? (?:or )?{_BASIS})*"
+_USE = r"(?:legal|engineering|planning|reference|research)"
 _HELD = r"(?:held|kept|stored|filed|maintained|located|housed|managed|owned|retained|created)"
 _EDITED = r"(?:reviewed|revised|updated|amended|added|approved|adopted|checked|issued|changed|corrected)"
 _EDITED_PART = r"(?:title|code|grs id|number|wording|description|citation|classification|disposition authority)"
 
 # In a form, the group `things` may hold only a list of things, and `place` only an office or a place.
+# After a bare "from" or "on" a place must be named, as `where`, since "from audit" starts a period.
 _WHAT_THEY_ARE = (
     rf"{_THESE}(?:also |may |now )*(?:includes?|including|contains?|covers?|comprises?|consists? of|relates? to"
     r"|applies to|documents?|(?:is |are )?(?:also )?(?:used (?:for|to|by)|known as|called))[:,]? (?P<things>.+)",
@@ -48,6 +51,7 @@ _WHAT_THEY_ARE = (
     r"(?!(?:ac|av|ce|fe|la|pm|us)\b)(?P<things>[a-z]{2,6} ?= ?[^0-9]+)",
 )
 _ANOTHER_ITEM = (
+    rf"see:? (?:also )?(?:{_ITEMS}|(?:the )?[a-z]{{2,4}} (?:series|schedule)) for (?P<others>.+)",
     rf"(?:see|see also|also see|refer to|cf\.?|compare|related(?: items?| series)?:?|cross[ -]ref\w*:?) {_ITEMS}"
     r"(?:,? (?:above|below))?"
     r"(?:(?: for(?: (?:the )?retention(?: of| requirements (?:for|related to)))?| -|:|,)? (?P<things>.+))?",
@@ -55,10 +59,10 @@ _ANOTHER_ITEM = (
     r"see also (?P<things>.+)",
 )
 _WHERE_THEY_ARE = (
-    rf"(?:(?P<things>.+?) )??(?:(?:is|are) )?{_HELD} (?:by|in|at|on) (?P<place>.+)",
+    rf"(?:(?P<things>.+?) )??(?:(?:is|are|may(?: also)? be) )?{_HELD} (?:by|in|at|on) (?P<place>.+)",
     rf"{_HELD} (?:locally|centrally|electronically|(?:on|off)[ -]?site)",
     r"(?:arranged|sorted|filed|indexed)(?: \w+ly)? by (?:(?:fiscal |calendar )?year|month|(?P<place>.+))",
-    r"(?:(?P<things>.+) (?:is|are) |keep |store |file )?(?:in|on|at|from) (?P<place>.+)",
+    r"(?:(?P<things>.+) (?:is|are) |keep |store |file )?(?:in|on|at|from) (?P<where>.+)",
     r"(?:owner|custodian|location|contact|office of record|opr|record copy): (?P<place>.+)",
     r"(?P<place>.+?) (?:(?:is|are|holds|keeps|has|maintains) )?(?:the |department )?"
     r"(?:office of record|(?:record|master|official) cop(?:y|ies)|responsible)(?: for (?P<things>.+))?",
@@ -73,6 +77,7 @@ _WHO_MAY_SEE_THEM = (
     r"exempt from (?:public )?(?:disclosure|inspection)|(?:contains )?special category (?:personal )?data",
     r"(?:(?:record )?contains )?confidential (?P<things>.+) not subject to (?:release|disclosure)"
     r"(?: under .{1,24}[0-9])?",
+    r"(?:access (?:is )?)?subject to public information requests",
     r"(?:refer|forward) requests? for (?:information|copies|access) to (?P<place>.+)",
 )
 _THE_SCHEDULES_UPKEEP = (
@@ -98,7 +103,13 @@ _LEAVE_TO_DO_OTHERWISE = (
     rf"{_THESE}(?:may|can) be (?:kept|retained) (?:past the retention period|(?:for )?longer"
     rf"(?: than the minimum(?: retention)?(?: \(.{{1,8}}\))?)?)(?: {_FOR_USE})?",
     rf"(?:longer retention is (?:authorized|allowed|permitted)|(?:keep|retain) longer) {_FOR_USE}",
-    rf"{_THESE}may be (?:managed|maintained|retained) on (?:an? |either )?{_BASES} basis",
+    rf"{_THESE}(?:may|can) be (?:managed|maintained|retained) [oi]n (?:an? |either )?{_BASES} basis"
+    r"(?: for retention(?: purposes)?| after completion)?",
+    r"(?:(?:previous|superseded) versions?|(?P<things>.+?)) may be (?:kept|retained)"
+    r"(?: (?:past|beyond) (?:the )?retention (?:period|requirement)| for lengthy periods)?"
+    rf" for {_USE}(?:(?: and |/| ){_USE})*(?: purposes)?",
+    r"(?P<things>.+?) (?:are not subject to archival (?:review|requirements?) and )?may be (?:disposed of|destroyed) "
+    r"at the (?:expiration|end) of the retention period",
     rf"except (?:for )?{_COPIES}|{_COPIES} (?:may|can) be (?:destroyed|discarded|deleted|shredded|purged)"
     r"(?: at any time| sooner| earlier| when no longer (?:needed|required))?",
 )
@@ -127,6 +138,10 @@ _OFFICE = regex(
     rf"(?:[A-Z]{{2,4}}: {_OFFICE_NAME} (?:Branch|Division|Section|Office|Unit|Management|Generalists?)(?: and )?)+"
 )
 _NAME_OF_OFFICE = regex(r"\b[A-Z]{2,6}\b|(?:[A-Z][a-z]+ ){1,3}(?:Branch|Division|Section|Office|Unit|Department|Team)")
+_SUBJECT_OF_OTHERS = regex(
+    r"^(?:(?:the |minimum )?retention(?: of| requirements (?:for|related to))?|requirements (?:for|related to))\b"
+    r"|\b(?:that|which) (?:is|are)\b|\b(?:litigation|requirements|held by)\b"
+)
 _POINTS_ELSEWHERE = regex(rf"\b(?:see|see also|refer to|under|use) {_ITEM}")
 _NOTHING_DENIED = regex(r"(?:do|(?P<things>.*?) ?\b(?:is|are|does|do|has|have))?")
 _LEADS_CITATION = regex(
@@ -184,14 +199,24 @@ def _fits(form: re.Pattern[str], text: str, written: str) -> bool:
     if not (found := form.fullmatch(text)):
         return False
     parts = found.groupdict()
-    return only_names(parts.get("things") or "") and _is_place(parts.get("place") or "", written)
+    where = parts.get("where") or ""
+    if where and not (any(is_among(word, "places") for word in words_of(where)) or _offices_in(written)):
+        return False
+    # What is filed under another item may be called anything that gives no order.
+    others = parts.get("others") or ""
+    if speaks_of_keeping(others) or not only_names(_SUBJECT_OF_OTHERS.sub(" ", others)):
+        return False
+    return only_names(parts.get("things") or "") and _is_place(parts.get("place") or where, written)
+
+
+def _offices_in(written: str) -> list[str]:
+    return [] if written.isupper() else _NAME_OF_OFFICE.findall(written)
 
 
 def _is_place(phrase: str, written: str) -> bool:
     """Known words, and the capitals by which offices and systems go."""
-    names = [] if written.isupper() else _NAME_OF_OFFICE.findall(written)
     phrase = re.sub(r"\b(room|shelf|cabinet|building|floor) [0-9]+", r"\1", phrase)
-    initials = set(words_of(plain(" ".join(names))))
+    initials = set(words_of(plain(" ".join(_offices_in(written)))))
     known = (word in initials or is_among(word, "places", "records", "plain") for word in words_of(phrase))
     return all(known) and only_names(re.sub(r"\bit\b", "", phrase))
 

@@ -13,8 +13,7 @@ _LABEL = regex(
     r"|(?P<period>plus|(?:retain|keep) for|(?:minimum )?retention(?: period)?|period)"
     r"|(?P<action>then|(?:final )?disposition|(?:disposal )?action|disposal)) ?:"
 )
-# North Carolina's marks point to notes on audits and litigation, on storage, and on the agency's own policy.
-# None changes the period. Outside labelled parts a mark could mean anything, and is not understood.
+# North Carolina's marks are passed over so that the period can be counted. The readers of files ask what each means.
 _MARKS = regex(r"[*±ω∞]|agency policy: ?_*\s*$")
 _EARLIER = r"(?:previous|prior|preceding|next most recent)"
 _STATUTE = r"(?:[0-9]{1,3} )?(?:c\.?f\.?r|u\.?s\.?c|ors|oar|orc|oac|ncac|rcw|g\.s)\.? ?§* ?[0-9][0-9a-z.:-]*"

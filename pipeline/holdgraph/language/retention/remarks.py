@@ -95,6 +95,7 @@ _NAMES_START = regex(
 )
 _DEFINES_CODE = regex(r"(?:ac|av|la|us) ?= ?(.+)")
 _DATED_CONDITION = regex(r"(?:\w+ed,? (?:or )?)+(?:on or )?before (?:\w+ [0-9]{1,2}, )?[0-9]{4}")
+_CONDITION_FIRST = regex(rf"for (?:\w+ ){{1,3}}?(?P<condition>{_DATED_CONDITION.pattern}), (?P<instruction>.+)")
 _ADDS_THIS_YEAR = regex(r"(?:plus|\+) ?(?:the )?(current(?: \w+)?(?: year)?)")
 _LABELLED_NUMBER = regex(r"(?!(?:boxe|copie|page|file|folder|item|volume)s:)[a-z ]+s: ([0-9]{1,3})")  # "Deeds: 12"
 _TRANSFER_TIME = regex(
@@ -162,7 +163,9 @@ def _restates(sentence: str, rule: Rule) -> bool:
         return bool(events_of(rule)) and not speaks_of_keeping(re.sub(r"^(?:\w+ )?life of |^as long as ", "", code[1]))
     # A period for some of the records only is as harmless as one for all, if it is no longer.
     instruction, _, condition = sentence.partition(" if ")
-    reading = read_instruction(instruction)
+    if led := _CONDITION_FIRST.fullmatch(sentence):
+        instruction, condition = led["instruction"], led["condition"]
+    reading = read_instruction(re.sub(r"^(?:maintain|retain|keep) for (?=[a-z]{2} ?\+)", "", instruction))
     if isinstance(reading, Permanent | Review | str) or (condition and not _DATED_CONDITION.fullmatch(condition)):
         return False
     start, period = (reading.start, reading.period) if isinstance(reading, Plus) else (reading, Period())

@@ -26,6 +26,8 @@ from holdgraph.ingest.readers.screening.unread_columns import (
 )
 from holdgraph.ingest.readers.tables import Table
 from holdgraph.ingest.readers.vocabulary import RETENTION_FIELDS, SPAN_FIELDS
+from holdgraph.language.retention.item_cases import read_period
+from holdgraph.language.retention.marks import marks_in
 from holdgraph.language.words import heads_birth, says_no, yes_or_no
 from holdgraph.model.claims import EXTRA, Doubt, identity
 from holdgraph.model.text import shortened
@@ -123,6 +125,8 @@ class Column:
     def _judge(self) -> Callable[[str], Finding | None] | None:
         if self.name == "series_id":
             return _changed_id
+        if self.name == "retention_period":
+            return _marked_period
         if self._mapped == IGNORE or (self._mapped and self.name[0] != EXTRA):
             return None
         if self.name == "retention_code":
@@ -195,6 +199,14 @@ def _names_open_matter(header: str, value: str) -> bool:
         return not _ENDED.search(value)
     # Under "Access", open means that anybody may read it.
     return _OPEN.fullmatch(value) is not None and not re.search(r"access|security|classif|restrict|public", header)
+
+
+def _marked_period(value: str) -> Finding | None:
+    """A period that was copied from a schedule has lost its footnote. One that cannot be read blocks anyway."""
+    if not (marks := " ".join(sorted(marks_in(value)))) or isinstance(read_period(value), str):
+        return None
+    why = f"Its retention period has the mark {marks}, whose footnote may keep it longer."
+    return Doubt("unread", "retention_period", why, f"the mark {marks} on a retention period", marks), None
 
 
 def _changed_id(value: str) -> Finding | None:

@@ -1,6 +1,7 @@
 """Puts to a person whatever a schedule item says that is neither read nor known to be harmless."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from holdgraph.ingest.readers.registers.item_columns import DESCRIBES, column_words, is_rule, leaves_rule
 from holdgraph.ingest.readers.registers.item_sentences import holds_remarks
@@ -14,15 +15,17 @@ from holdgraph.language.retention.note_words import speaks_of_keeping
 from holdgraph.language.retention.remarks import unaccounted
 from holdgraph.language.retention.rules import Rule
 from holdgraph.model.claims import Claim, Doubt, DoubtKind, identity
+from holdgraph.model.digest import digest
 from holdgraph.model.retention import NOTE_TOPIC
 from holdgraph.model.text import shortened
 from holdgraph.runtime.patterns import regex
 
+_LONGEST_SHARED = 2000  # characters
 _HOLDS_NAMES = regex(
     r"\b(title|name|owner|contact|category|function|activity|classification|class|group|type|office|department|unit"
     r"|division|agency|custodian|location|series|url|by|reviewer)\b"
 )
-_SAYS_WHAT = regex(r"\b(description|scope|contents?|examples?|summary|purpose|definition|subjects?|keywords)\b")
+SAYS_WHAT = regex(r"\b(description|scope|contents?|examples?|summary|purpose|definition|subjects?|keywords)\b")
 _CITES = regex(r"\b(citations?|authority|legal basis|legislation|statutes?|law|references?|justification|rationale)$")
 
 
@@ -41,12 +44,32 @@ def note_doubts(claim: Claim, columns: Sequence[Unread], values: dict[str, str],
     if not found:
         return []
     note = ". ".join(dict.fromkeys(" ".join(sentence.split()).rstrip(".") for _, sentence in found))
-    stated = "; ".join(" ".join(cell.split()) for name, cell in values.items() if cell and _states(name))
-    why = f'Its schedule item {claim.id} says "{shortened(note, 300)}", which is not understood and may keep it longer.'
-    # An item that gives no date is asked about already, so there the note is one more fault and no second question.
-    kind: DoubtKind = "unread" if rules else "invalid"
     field = next((name for name, _ in found if name != "comments"), "comments")
-    return [Doubt(kind, field, why, f'{NOTE_TOPIC} "{shortened(note, 80)}"', f'{claim.id} ({stated}): "{note}"')]
+    return [_doubt(claim, values, note, field, f"Its schedule item {claim.id} says", is_dated=bool(rules))]
+
+
+def shared_notes(claim: Claim, values: dict[str, str], notes: Sequence[str]) -> list[Doubt]:
+    """One doubt for each footnote, mark, heading or general note that bears on the item."""
+    if not notes or not ((rules := stated_rules(values)) or unread_words(values)):
+        return []
+    opening = f"Of its item {claim.id}, the schedule also says"
+    return [_doubt(claim, values, _bounded(note), "", opening, is_dated=bool(rules)) for note in notes]
+
+
+@lru_cache(maxsize=256)
+def _bounded(note: str) -> str:
+    """Every item carries a copy. An answer must still lapse when the words that are left out change."""
+    if len(note) <= _LONGEST_SHARED:
+        return note
+    return f"{shortened(note, _LONGEST_SHARED)} (read the rest in the file; its hash is {digest(note)[:12]})"
+
+
+def _doubt(claim: Claim, values: dict[str, str], note: str, field: str, opening: str, *, is_dated: bool) -> Doubt:
+    stated = "; ".join(" ".join(cell.split()) for name, cell in values.items() if cell and _states(name))
+    why = f'{opening} "{shortened(note, 300)}", which is not understood and may keep it longer.'
+    # An item that gives no date is asked about already, so there the note is one more fault and no second question.
+    kind: DoubtKind = "unread" if is_dated else "invalid"
+    return Doubt(kind, field, why, f'{NOTE_TOPIC} "{shortened(note, 80)}"', f'{claim.id} ({stated}): "{note}"')
 
 
 def _unread(
@@ -84,7 +107,7 @@ def _in_cell(header: str, cell: str, rule: Rule | None) -> list[str]:
         return unaccounted(cell, rule, are_read=False)
     if _CITES.search(header):
         return [] if is_citation(cell, is_headed=True) else unaccounted(cell, rule, are_read=False)
-    if _SAYS_WHAT.search(header):
+    if SAYS_WHAT.search(header):
         return undescriptive(cell)
     if _HOLDS_NAMES.search(header) or DESCRIBES.search(header) or leaves_rule(header):
         return unread_in_name(cell)

@@ -16,6 +16,7 @@ from holdgraph.ingest.readers.registers.item_columns import lengthenings, orders
 from holdgraph.ingest.readers.registers.item_notes import note_doubts
 from holdgraph.ingest.readers.registers.item_sentences import with_rule_parts
 from holdgraph.ingest.readers.registers.notes import note_holds
+from holdgraph.ingest.readers.registers.schedule_layout import ScheduleLayout, unmarked
 from holdgraph.ingest.readers.screening.doubts import doubts_about, with_doubts
 from holdgraph.ingest.readers.screening.remarks import adds_a_hold, orders_beyond_schedule
 from holdgraph.ingest.readers.screening.unread_columns import Unread, unread_columns
@@ -30,6 +31,7 @@ from holdgraph.model.text import shortened
 
 _KINDS: dict[TableRole, ClaimKind] = {"holds": "hold", "schedule": "item", "events": "event"}
 _MOST_FAULTS = 1000
+_PINNED = ("comment", "footnote", "text box", "annotation")
 _ASKS_IF_ACTIVE = ("active", "isactive", "stillactive", "currentlyactive", "inforce", "ineffect")
 _USUAL_STATUSES = ("active", "released", "lifted", "closed", "superseded", "inactive", "pending")
 _SENTENCE = 4  # words, more than an id or a code has
@@ -39,8 +41,6 @@ _SENTENCE = 4  # words, more than an id or a code has
 class _SheetRead:
     claims: list[Claim] = field(default_factory=list)
     around: list[Part] = field(default_factory=list)  # what bears on all of them
-    caption: list[Doubt] = field(default_factory=list)  # what bears on the items under the latest caption
-    caption_at: int = 0
 
 
 def register_claims(
@@ -48,12 +48,15 @@ def register_claims(
 ) -> list[Claim]:
     """`beside` is what the file holds outside these tables, and `faults` what is wrong with that."""
     wrong = list(faults)
-    sheets = [_read_sheet(opened, source, wrong) for opened in tables]
+    layout = ScheduleLayout(source.screen)
+    sheets = [_read_sheet(opened, source, wrong, layout) for opened in tables]
     if len(wrong) > _MOST_FAULTS:
         wrong[_MOST_FAULTS:] = [f"{source.name}: and {len(wrong) - _MOST_FAULTS:,} more faults"]
     if wrong:
         raise InputError(wrong)
     role = tables[0].role
+    if role == "schedule":
+        return layout.claims(beside)
     if role == "holds":
         claims = [claim for sheet in sheets for claim in sheet.claims]
         around = [*(part for sheet in sheets for part in sheet.around), *beside]
@@ -65,7 +68,8 @@ def register_claims(
     return claims
 
 
-def _read_sheet(opened: Opened, source: TableSource, faults: list[str]) -> _SheetRead:
+def _read_sheet(opened: Opened, source: TableSource, faults: list[str], layout: ScheduleLayout) -> _SheetRead:
+    """The rows of a schedule go to `layout`."""
     read = _SheetRead()
     tables: list[Table] = []
     for table, rows in source.batches([opened]):
@@ -76,27 +80,27 @@ def _read_sheet(opened: Opened, source: TableSource, faults: list[str]) -> _Shee
             claim = _answered(table, _claim(table, row), source.text)
             if _is_caption(table, row):
                 table.tally.skipped["title"] += 1
-                _end_caption(read)
-                read.caption = list(_doubts(as_parts(row), table.role, table.screen))
+                layout.add_line(table, row, as_parts(row))
             elif _is_prose(table, row, source.text):
                 table.tally.skipped["title"] += 1
-                read.around += as_parts(row, [source.text[row.start : row.end]])
+                parts = as_parts(row, [source.text[row.start : row.end]])
+                if table.role == "schedule":
+                    layout.add_line(table, row, parts)
+                else:
+                    read.around += parts
             elif wrong := _faults(table, row, claim):
                 faults += [f"{table.place(source.name, row)}: {why}" for why in wrong]
+            elif table.role == "schedule":
+                item = _judged(table, row, claim, unread, source.text)
+                layout.add_item(table, row, item, item_values(item, table.headers))
             else:
-                read.claims.append(with_doubts(_judged(table, row, claim, unread, source.text), read.caption))
-    _end_caption(read)
+                read.claims.append(_judged(table, row, claim, unread, source.text))
     # Only now does a table know all that stands around it.
     around = (part for table in tables for part in (*table.around, *_headers_as_parts(table)))
     read.around = sorted({*read.around, *around}, key=lambda part: (part.span, part.kind, part.text, part.unread))
+    if opened.role == "schedule":
+        layout.end_sheet(tables, read.around)
     return read
-
-
-def _end_caption(read: _SheetRead) -> None:
-    """A caption with no item under it can only be about those above."""
-    if read.caption and len(read.claims) == read.caption_at:
-        read.claims = [with_doubts(claim, read.caption) for claim in read.claims]
-    read.caption_at = len(read.claims)
 
 
 def _headers_as_parts(table: Table) -> Iterator[Part]:
@@ -146,11 +150,12 @@ def _judged(table: Table, row: Row, claim: Claim, unread: list[Unread], text: st
         cannot = doubts_about([part for part in parts if part.unread], screen, "Its event")
         return with_doubts(claim, [*event_doubts(claim, unread, parts, screen), *cannot])
     claim, unread = with_rule_parts(claim, unread, text)
+    claim = unmarked(claim, text)
     totalled = "total" in header_words(table.headers.get("period", ""))
     claim = with_doubts(claim, list(lengthenings(claim, unread, totalled=totalled)))
     struck = [_struck_item(part) for part in parts if part.kind == "struck-out text"]
     claim = with_doubts(claim, [*orders_in_item(claim, unread, screen), *struck, *_doubts(parts, "schedule", screen)])
-    pinned = [part.text for part in parts if part.kind == "comment" and not part.unread]
+    pinned = [part.text for part in parts if part.kind in _PINNED and not part.unread]
     return with_doubts(claim, note_doubts(claim, unread, item_values(claim, table.headers), pinned))
 
 

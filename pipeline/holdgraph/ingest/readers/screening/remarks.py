@@ -101,6 +101,11 @@ def _particular(text: str, *, in_register: bool) -> str:
     return " ".join(sentence for sentence in _SENTENCE_BREAK.split(text) if not is_general(sentence))
 
 
+def only_restates_rule(sentence: str) -> bool:
+    """Of a sentence in a schedule, such as "Records under a hold must not be destroyed"."""
+    return not _particular(sentence, in_register=False)
+
+
 def without_form_title(text: str) -> str:
     """Without the words that name a form, such as "Legal hold review"."""
     return _FORM_TITLE.sub(" ", text)
