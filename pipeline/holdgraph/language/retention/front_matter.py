@@ -49,6 +49,7 @@ _FORMS = [
         r"(?:for |if you have )?(?:any )?(?:questions|queries|help|advice|(?:more|further) information)[,?:]? "
         r"(?:please )?(?:contact|call|e-?mail) (?P<things>.+)",
         rf"how to use {_SCHEDULE}|\(?continued\)?|end of (?:schedule|table|list)|(?:required|mandatory) fields?",
+        r"sep=.?",  # Excel's name for a file's separator
         r"(?:total|count):? [0-9,]+(?: items| series| rows)?|(?:report )?(?:generated|printed|exported)(?: on)?:? "
         r"[0-9][0-9 /:.-]*(?:[ap]m)?",
     )

@@ -24,6 +24,7 @@ _MARK = regex(
 _LAST_NUMBER = regex(r"(?:(?<=[^\W\d]{4})|(?<=[^\W\d][ .])|(?<=\. ))\(([0-9]{1,2}(?:, ?[0-9]{1,2})*)\)\.?$")
 _LAST_SIGN = regex(r"(?<=\w) ?([#^])$|(?<=\w) \(([a-zA-Z])\)$")
 _POINTER = regex(rf"\bsee (?:the )?(?:general )?{_NOTE}(?: above| below)?(?=[).;]|$)", re.IGNORECASE)
+_BOLD = regex(r"(?<!\S)\*\*(\w[^*]*(?<!\s))\*\*(?!\*)")  # as Markdown writes it
 _BULLET = regex(r"(?:^|(?<=\s))[*◆♦▲■●](?=\s+\w)|^[*◆♦▲■●](?=\w)", re.MULTILINE)
 _NEXT_NOTE = regex(rf" (?=(?:{_SYMBOL}|[(\[][0-9]{{1,2}}[)\]]) ?[A-Z])")
 _HEAD = regex(
@@ -36,6 +37,7 @@ _HEAD = regex(
 
 def marks_in(cell: str, *, is_prose: bool = False) -> list[str]:
     """Those that can be nothing else. In prose, a number in brackets and a repeated star are parts of a list."""
+    cell = _BOLD.sub(r"\1", cell)
     if len(_BULLET.findall(cell)) > 1:
         cell = _BULLET.sub("", cell)
     found = [mark for each in _MARK.finditer(cell) for mark in _named(each)]
@@ -72,6 +74,7 @@ def may_carry(cell: str, mark: str) -> bool:
 def footnotes(text: str) -> Iterator[tuple[str, str]]:
     """Each note of a cell or paragraph, as its mark and its words. The mark is "" where there is none."""
     notes: list[str] = []
+    text = _BOLD.sub(r"\1", text)
     text = _NEXT_NOTE.sub("\n", text) if _HEAD.match(text) else text
     for line in filter(None, map(str.strip, text.splitlines())):
         if notes and not _HEAD.match(line):
@@ -85,7 +88,7 @@ def footnotes(text: str) -> Iterator[tuple[str, str]]:
 
 def mark_before(text: str) -> str:
     """The mark with which a footnote would begin, or ""."""
-    return _named(head)[0] if (head := _HEAD.match(text)) else ""
+    return _named(head)[0] if (head := _HEAD.match(_BOLD.sub(r"\1", text))) else ""
 
 
 def _named(found: re.Match[str]) -> list[str]:

@@ -119,11 +119,16 @@ def test_a_general_note_is_one_question_about_every_item(note, is_above):
         "This schedule lists the records of the Finance Department.",
         "Police and Fire",
         "Page 2 of 14",
+        "**County schedule**",
         "CE = Calendar year end; AC = After closed; PM = Permanent; OPR = Office of primary responsibility",
     ],
 )
 def test_titles_and_plain_front_matter_raise_no_question(line):
     assert asked(read([line], HEADER, item("A", retention="CE+3"), [], [line])) == []
+
+
+def test_the_line_that_names_a_separator_is_no_note():
+    assert asked(claims("sep=;\nCode;Retention\nA;3 years\n", "s.csv", "schedule")) == []
 
 
 def test_a_key_that_gives_a_code_another_meaning_reaches_the_items_that_use_it():
