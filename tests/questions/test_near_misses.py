@@ -62,12 +62,62 @@ def test_retitling_a_covered_box_does_not_hand_it_to_the_rest(hospital):
     hospital.list(box("B-1", "Halloran lab"), box("B-2", "Menus"))
     assert hospital.settle(mentions="Halloran") == ["B-2"]
     assert hospital.list(box("B-1", "Lab books"), box("B-2", "Menus")) == {"B-1": "undetermined", "B-2": "eligible"}
-    capsules = hospital.office.workspace.capsules
-    for name, records in {"all": (), "one": ["B-1"]}.items():
-        capsules.export(name, records=records)
-        assert capsules.verify(name).failures == []
+    replays(hospital.office, "B-1")
     hospital.claims.rule("H-1", covers=False, records=["B-1"], **hospital.signed)
     assert hospital.having("eligible") == ["B-1", "B-2"]
+
+
+def replays(office, key):
+    capsules = office.workspace.capsules
+    for name, records in {"all": (), "one": [key]}.items():
+        capsules.export(name, records=records)
+        assert capsules.verify(name).failures == []
+
+
+def test_renumbering_a_box_that_was_covered_by_id_does_not_hand_it_to_the_rest(hospital):
+    twin = box("B-3", "Rotas", opened="2011")
+    hospital.list(box("B-1", "Rotas"), box("B-2", "Menus"), twin)
+    assert hospital.settle(standing=False, records=["B-1"]) == ["B-2", "B-3"]
+    others = box("C-8", "Menus"), twin, box("C-9", "Rotas", opened="2009", closed="2009")
+    assert hospital.list(box("C-7", "ROTAS", shelf="Z9"), *others)["C-7"] == "undetermined"
+    assert hospital.having("eligible") == ["B-3", "C-8", "C-9"]
+    assert hospital.only().kind == "hold"
+    replays(hospital.office, "C-7")
+    assert hospital.list(box("C-7", "Duty rotas"), *others)["C-7"] == "undetermined"
+    hospital.claims.rule("H-1", covers=False, records=["C-7"], **hospital.signed)
+    assert "C-7" in hospital.having("eligible")
+
+
+@pytest.mark.parametrize("standing", [True, False])
+def test_a_covered_box_is_known_again_after_all_numbers_have_moved_up(hospital, standing):
+    hospital.list(box("B-1", "Menus", "Catering"), box("B-2", "Rotas"))
+    hospital.claims.rule("H-1", covers=True, records=["B-2"], **hospital.signed)
+    hospital.list(box("B-2", "Menus", "Catering"), box("B-3", "Rotas"), box("B-4", "Fees"))
+    hospital.claims.rule("H-1", covers=False, rest=True, standing=standing, **hospital.signed)
+    assert hospital.having("eligible") == ["B-4"]
+
+
+@pytest.mark.parametrize("standing", [True, False])
+def test_contents_with_the_dates_in_a_container_with_the_term_are_not_among_the_rest(hospital, standing):
+    rows = [
+        (box("A", "Halloran lab", opened="2005", closed="2006"), ""),
+        (box("A1", "Notebooks", opened="2005", closed="2006"), "A"),
+        (box("A2", "Loose sheets"), "A1"),
+        (box("B", "Halloran lab", opened="2005", closed="2006"), ""),
+        (box("B1", "Notebooks", opened="2005", closed="2006"), "B"),
+        (box("C", "Kitchen", opened="2005", closed="2006"), ""),
+        (box("C1", "Menus"), "C"),
+        (box("D", "Halloran lab"), ""),
+        (box("D1", "Notebooks"), "D"),
+    ]
+    hospital.list(*map(",".join, rows), header=f"{HEADER},In Box")
+    assert hospital.settle(standing, mentions="Halloran", during="2014..2016") == ["B", "B1", "C", "C1"]
+    assert hospital.having("undetermined") == ["A", "A1", "A2"]
+    assert hospital.only().kind == "hold"
+    replays(hospital.office, "A2")
+    hospital.claims.rule("H-1", covers=False, records=["A2"], **hospital.signed)
+    assert hospital.having("held") == ["D", "D1"]
+    assert hospital.having("undetermined") == []
 
 
 def test_a_new_box_is_stopped_by_a_misspelt_word_a_code_or_a_short_name_of_the_hold(hospital):

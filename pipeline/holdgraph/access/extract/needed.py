@@ -156,6 +156,7 @@ class Needed:
             if has_more and found != read(plain):
                 self._refs.update(member.claims)
                 self._former.update(member.former)
+                self.placed.update(member.placed_ids(self.contents))
             self.answered |= found[1]
             if all(map(self.clearance.claim, member.claims)):
                 self.answered_openly |= found[1]

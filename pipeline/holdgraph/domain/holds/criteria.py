@@ -1,4 +1,4 @@
-"""What a register's row says of its hold in columns: the matter, custodians, departments, keywords and dates."""
+"""What a register's row says of its hold in columns: the matter, custodians, departments, keywords, dates and notes."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from holdgraph.domain.last_stated import Stated
 from holdgraph.domain.stated_dates import stated_span
+from holdgraph.ingest.readers.registers.noted_records import NOTED_RECORDS, noted_ids
 from holdgraph.ingest.readers.vocabulary import CRITERIA
-from holdgraph.language.scope import MENTION, Vocabulary, ends_in_surname
+from holdgraph.language.scope import MENTION, RECORD, Vocabulary, ends_in_surname
 from holdgraph.language.terms.distinctive import telling_words
 from holdgraph.language.terms.finder import TermFinder, plain_words
 from holdgraph.language.words import says_none
@@ -21,12 +22,14 @@ _BETWEEN_NAMES = re.compile(r"[;,|\n\u2022]|/(?!\d)")
 _BETWEEN_KEYWORDS = re.compile(r"[;,|\n\u2022\"\u201c\u201d()*]|\b(?:OR|or|AND|NOT|w/\d+)\b|/(?!\d)")
 _EVERY = re.compile(r"(all|any|various)( (departments?|offices?|staff|custodians?|employees))?|(city|county) ?-?wide")
 _ANY_DAY = EARLIEST, LATEST
+_NOTED = ", named in a note"
 
 
 def criteria_cells(claim: Claim) -> list[tuple[str, str]]:
     """Each field with each thing that it lists, so that adding one is told from changing one."""
     cells = ((field, cell) for field in CRITERIA for cell in claim.all(field) if not says_none(cell))
-    return [(field, part) for field, cell in cells for part in _parts(field, cell)]
+    noted = [(NOTED_RECORDS, name) for name in noted_ids(claim)]
+    return [(field, part) for field, cell in cells for part in _parts(field, cell)] + noted
 
 
 def _parts(field: str, cell: str) -> list[str]:
@@ -52,6 +55,7 @@ class Criteria(NamedTuple):
     keywords: Sequence[str]
     days: tuple[int, int]
     unread_dates: Sequence[UnreadableDate]
+    noted: Sequence[str]  # the ids that its notes point at
 
     @staticmethod
     def of(stated: Stated, settings: Settings) -> "Criteria":
@@ -74,7 +78,8 @@ class Criteria(NamedTuple):
         last = max((day for _, day in (*days("covers_to"), *days("covers_dates"))), default=LATEST)
         custodians = [name.split()[-1] if ends_in_surname(name) else name for name in under("custodians")]
         span = (first, last) if first <= last else _ANY_DAY
-        return Criteria(under("matter"), custodians, under("departments"), under("keywords"), span, unread)
+        noted = under(NOTED_RECORDS)
+        return Criteria(under("matter"), custodians, under("departments"), under("keywords"), span, unread, noted)
 
     def rules(self) -> list[Selectors]:
         """The standing rules that they propose. A custodian's records are held in whatever office they are."""
@@ -87,6 +92,8 @@ class Criteria(NamedTuple):
 
     def beside(self, reading: Reading, scope: str, vocabulary: Vocabulary) -> Iterator[Clause]:
         """Possible clauses for whatever the columns name and the prose does not."""
+        if self.noted:
+            yield Clause(False, tuple(Term(f"{RECORD}/{identity(it)}", it + _NOTED) for it in self.noted))
         if is_wholly_open(reading):
             return
         named = [*self.keywords, *self.custodians, *self.matter]
@@ -101,6 +108,13 @@ class Criteria(NamedTuple):
         for clause in reading.clauses if self.days != _ANY_DAY or self.unread_dates else ():
             if first < clause.first_day or last > clause.last_day:
                 yield clause._replace(certain=False, first_day=first, last_day=last, words=(0, 0), date_words=(0, 0))
+
+
+def noted_among_others(clauses: Sequence[Clause]) -> set[str]:
+    """The keys of the ids that a hold's notes point at, if it leaves other records in doubt as well."""
+    keys = [[term.key for term in each.categories if term.label.endswith(_NOTED)] for each in clauses]
+    has_others = any(not (own or each.certain) for own, each in zip(keys, clauses, strict=True))
+    return {key for own in keys for key in own} if has_others else set()
 
 
 def is_wholly_open(reading: Reading) -> bool:

@@ -81,6 +81,8 @@ class _Line:
     def _lacks(self, doubt: Doubt, gone: Values, after: Claim) -> bool:
         if doubt.words and (doubt.kind, doubt.words) in self.doubts:
             return False  # it has only moved
+        if doubt.kind == "column" and doubt.words and doubt.words in map(identity, self.values.get(doubt.field, ())):
+            return True  # the value is the same, and only the other rows that made it telling have gone
         if doubt.field in self.values:
             return doubt.field in gone  # otherwise it is repeated or corrected
         if doubt.kind == "unread" and doubt.field in after.names:

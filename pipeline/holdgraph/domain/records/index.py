@@ -11,15 +11,19 @@ from holdgraph.domain.records.container_names import listed_ids
 from holdgraph.domain.records.families import Families
 from holdgraph.domain.records.named_orders import NamedOrders
 from holdgraph.domain.records.new_ids import new_ids
+from holdgraph.domain.records.renumbered import renumbered
+from holdgraph.domain.records.rows import RecordRow
+from holdgraph.domain.rulings.selection import limits_dates
 from holdgraph.language.ids import SimilarIds
 from holdgraph.language.words import says_none
 from holdgraph.ledger.contents import Contents, IndexRow
 from holdgraph.ledger.entries import SourceVersion
 from holdgraph.ledger.state import Source
-from holdgraph.model.claims import Role, Stray
+from holdgraph.model.claims import Role, Stray, identity
 from holdgraph.model.verdicts import ClaimRef, Subject
 
 _POSITIONS = 1 << 32  # a million references fit in far less memory as integers than as pairs
+_DEEPEST = 16  # containers that are looked at around one record
 _Ended = list[tuple[SourceVersion, int, Source]]
 
 
@@ -37,13 +41,30 @@ class Member(NamedTuple):
     earlier_orders: Sequence[ClaimRef] = ()  # in earlier versions and withdrawn sources, newest first
     # Of a destroyed record: its containers that were destroyed too, and whose numbers may have passed on since.
     gone_containers: "Sequence[Member]" = ()
+    # Those of `former` that were ruled to be covered and only read like it, each with that row.
+    lookalikes: Sequence[tuple[str, ClaimRef]] = ()
+    outer_rows: Sequence[ClaimRef] = ()  # of the containers around it, while a covering ruling could turn on them
+    outer_read: Sequence[RecordRow] = ()  # the same, once its series has been read
+
+    @property
+    def changed_ids(self) -> Sequence[str]:
+        """Those of `former` whose decisions follow it."""
+        guessed = dict(self.lookalikes)
+        return [name for name in self.former if name not in guessed]
 
     @property
     def claims(self) -> tuple[ClaimRef, ...]:
         """All that reading it needs."""
         events = *self.events, *self.similar_events, *self.earlier_events
         around = [ref for each in self.gone_containers for ref in (*each.rows, *each.earlier)]
+        if self.outer_rows or self.lookalikes:
+            around += (*self.outer_rows, *[ref for _, ref in self.lookalikes])
         return *self.rows, *events, *self.earlier, *self.orders, *self.earlier_orders, *around
+
+    def placed_ids(self, contents: Contents) -> list[str]:
+        """The records whose rows must go on naming their containers, for its `outer_rows` to be found again."""
+        outer = [identity(contents.claim(ref).id) for ref in self.outer_rows]
+        return [self.key, *outer] if outer else []
 
     def limited_to(self, visible: Callable[[ClaimRef], bool]) -> "Member":
         def shown(refs: Sequence[ClaimRef]) -> list[ClaimRef]:
@@ -58,6 +79,10 @@ class Member(NamedTuple):
             orders=shown(self.orders),
             earlier_orders=shown(self.earlier_orders),
             gone_containers=[each.limited_to(visible) for each in self.gone_containers],
+            outer_rows=shown(self.outer_rows),
+            outer_read=(),
+            lookalikes=[each for each in self.lookalikes if visible(each[1])],
+            former=[*self.changed_ids, *(name for name, ref in self.lookalikes if visible(ref))],
         )
 
 
@@ -74,6 +99,8 @@ class RecordIndex:
         self._earlier_events: dict[str, list[ClaimRef]] = defaultdict(list)
         self._earlier: dict[str, list[int]] = defaultdict(list)
         self._former: dict[str, list[str]] = defaultdict(list)
+        self._lookalikes: dict[str, dict[str, ClaimRef]] = defaultdict(dict)
+        self._outer: dict[tuple[str, ...], list[ClaimRef]] = {}
         self.vanished: set[str] = set()
         self.unknown_containers: list[str] = []
         state = contents.state
@@ -84,6 +111,8 @@ class RecordIndex:
         ended = self._ended("records")
         self._add_vanished(ended)
         self._follow_changed_ids(ended)
+        if self._earlier:
+            self._follow_covered()
         self._containers = self._resolved_containers()
         self.family = Families(self._containers).of
         self._add_events()
@@ -123,6 +152,32 @@ class RecordIndex:
             for key, name in () if source.withdrawn else new_ids(self._contents, version, source.latest, gone):
                 if name not in self._former.get(key, ()):
                     self._continue(key, name, [row for row in gone[name] if row // _POSITIONS in own])
+
+    def _follow_covered(self) -> None:
+        def current(key: str) -> Sequence[ClaimRef]:
+            return self._rows(key) if key in self._first and key not in self.vanished else ()
+
+        for key, name, ref in renumbered(self._contents, current, self._earlier_rows, self._disposed):
+            if name not in self._former[key]:
+                self._former[key].append(name)
+                self._lookalikes[key][name] = ref
+
+    def _earlier_rows(self, key: str) -> list[ClaimRef]:
+        return [divmod(each, _POSITIONS) for each in self._earlier.get(key, ())]
+
+    @cached_property
+    def _ruled_by_dates(self) -> bool:
+        made = self._contents.state.standing_decisions()
+        return any(each.type == "ruling" and each.covers and limits_dates(each) for each in made)
+
+    def _outer_rows(self, containers: tuple[str, ...]) -> list[ClaimRef]:
+        if containers not in self._outer:
+            around = list(containers)
+            for key in around:
+                if len(around) < _DEEPEST:
+                    around += [each for each in self.containers(key) if each not in around]
+            self._outer[containers] = [ref for key in around if key in self._first for ref in self._rows(key)]
+        return self._outer[containers]
 
     def _continue(self, key: str, former: str, rows: list[int]) -> None:
         self._former[key].append(former)
@@ -269,13 +324,13 @@ class RecordIndex:
     def _member(self, key: str) -> Member:
         subject: Subject = "stray" if Stray.filed_as(key) else "vanished" if key in self.vanished else "record"
         rows = self._rows(key)
-        earlier = [divmod(each, _POSITIONS) for each in self._earlier.get(key, ())]
+        earlier, containers = self._earlier_rows(key), self._containers.get(key, ())
         former = self._former.get(key, ())
         return Member(
             key,
             subject,
             rows,
-            self._containers.get(key, ()),
+            containers,
             self._events.get(key, ()),
             self._similar_events.get(key, ()),
             self._earlier_events.get(key, ()),
@@ -283,6 +338,9 @@ class RecordIndex:
             former,
             self._orders.naming(key, *former) if self._orders and subject != "stray" else (),
             self._earlier_orders.naming(key, *former) if self._earlier_orders and subject != "stray" else (),
+            (),
+            list(self._lookalikes[key].items()) if key in self._lookalikes else (),
+            self._outer_rows(tuple(containers)) if containers and self._ruled_by_dates else (),
         )
 
     def with_successors(self, keys: set[str]) -> set[str]:

@@ -10,11 +10,12 @@ from holdgraph.domain.records.events import RecordEvents
 from holdgraph.domain.records.gone_values import StatedRow, edited_rows, gone_from
 from holdgraph.domain.records.index import Member
 from holdgraph.domain.records.named_orders import with_orders
+from holdgraph.domain.records.open_titles import open_title_doubts
 from holdgraph.domain.records.reused_numbers import EarlierBox, Succession, succession
 from holdgraph.domain.records.rows import NAME_FIELDS, RecordRow, read_row
 from holdgraph.domain.records.shared_ids import shared_id_doubt
 from holdgraph.domain.retention.schedule import Schedule
-from holdgraph.domain.retention.timing import RetentionTerm
+from holdgraph.domain.retention.timing import RetentionTerm, Timing
 from holdgraph.domain.retention.timing_reader import TimingReader
 from holdgraph.domain.rulings.ruled import UNRULED, Ruled
 from holdgraph.ledger.decisions import Decision, Disposal, ReviewOutcome
@@ -24,6 +25,7 @@ from holdgraph.model.digest import digest
 from holdgraph.model.retention import Action
 from holdgraph.model.settings import Settings
 from holdgraph.model.verdicts import ClaimRef
+from holdgraph.runtime.caches import BoundedCache
 
 _ALONE = Succession(None, ())
 
@@ -125,6 +127,8 @@ class SeriesReader:
             decisions.answers,
         )
         self._item_doubts = {item.ref: item.doubts for item in schedule.all() if item.doubts}
+        self._dated_doubts: BoundedCache[Timing, tuple[Doubt, ...]] = BoundedCache()
+        self._outer: BoundedCache[ClaimRef, RecordRow] = BoundedCache()
 
     def may_have_changes(self, member: Member) -> bool:
         return bool(member.earlier or member.earlier_events or self._decisions.about_record(member.key, member.former))
@@ -134,7 +138,7 @@ class SeriesReader:
             return StatedRow(ref, claim(ref), versions[ref[0]])
 
         own, earlier = list(map(stated, member.rows)), list(map(stated, member.earlier))
-        made = self._decisions.about_record(member.key, member.former)
+        made = self._decisions.about_record(member.key, member.former and member.changed_ids)
         boxes = self._succession(made, own, earlier) if made else _ALONE
         timed = member
         if boxes.earlier:
@@ -166,6 +170,9 @@ class SeriesReader:
         series = Series(member, rows, (), [*changes, *dict.fromkeys(events.changes)] if events else changes)
         if earlier:
             series = series._replace(before_edits=[*edited_rows(own, earlier)])
+        if member.outer_rows:
+            outer = [self._outer_row(ref, stated) for ref in member.outer_rows]
+            series = series._replace(member=member._replace(outer_read=outer))
         if not made and not boxes.earlier:
             return series
         series = series._replace(earlier_boxes=boxes.earlier)
@@ -181,7 +188,7 @@ class SeriesReader:
             return series  # the row may be of a new folder after all
         left = set()
         for outer in series.member.gone_containers:
-            made = self._decisions.about_record(outer.key, outer.former)
+            made = self._decisions.about_record(outer.key, outer.changed_ids)
             boxes = self._succession(made, [*map(stated, outer.rows)], [*map(stated, outer.earlier)]).earlier
             if any(not box.question and box.disposal.certified >= series.destroyed_by for box in boxes):
                 left.add(outer.key)
@@ -191,6 +198,11 @@ class SeriesReader:
     def row(self, stated: StatedRow) -> RecordRow:
         return read_row(*stated, self._timings, self._answers)
 
+    def _outer_row(self, ref: ClaimRef, stated: Callable[[ClaimRef], StatedRow]) -> RecordRow:
+        if (row := self._outer.get(ref)) is None:
+            row = self._outer[ref] = self.row(stated(ref))
+        return row
+
     def _succession(
         self, made: Sequence[tuple[Decision, str]], own: list[StatedRow], earlier: list[StatedRow]
     ) -> Succession:
@@ -198,7 +210,11 @@ class SeriesReader:
         return succession(disposals, [*map(self.row, own)], earlier, self.row, self._answers) if disposals else _ALONE
 
     def _with_timing_doubts(self, row: RecordRow) -> RecordRow:
-        doubts = row.timing.doubts
+        timing, doubts = row.timing, row.timing.doubts
+        if timing.stated.described:
+            if timing not in self._dated_doubts:
+                self._dated_doubts[timing] = (*doubts, *open_title_doubts(timing))
+            doubts = self._dated_doubts[timing]
         if self._item_doubts:
             cited = (ref for term in row.timing.terms for ref in term.claims[:1])
             doubts = (*doubts, *(doubt for ref in cited for doubt in self._item_doubts.get(ref, ())))

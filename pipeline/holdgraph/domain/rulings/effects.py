@@ -3,14 +3,16 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import product
 
 from holdgraph.domain.decisions.index import DecisionIndex
+from holdgraph.domain.holds.criteria import noted_among_others
 from holdgraph.domain.holds.hold_set import Holds
 from holdgraph.domain.records.gone_values import StatedRow
 from holdgraph.domain.records.rows import RecordRow
 from holdgraph.domain.records.series import Series, fingerprint
 from holdgraph.domain.rulings.ruled import Reason, Rest, Ruled
-from holdgraph.domain.rulings.selection import Met, RowSelection, terms_in
+from holdgraph.domain.rulings.selection import Met, RowSelection, limits_dates, terms_in
 from holdgraph.language.scope import Offices
 from holdgraph.language.terms.distinctive import words_to_watch
 from holdgraph.language.terms.finder import Found, TermFinder
@@ -43,7 +45,10 @@ class Rulings:
         self._covering = [each for each in in_effect if each.covers and any(each.selectors)]
         clearing = [each for each in in_effect if each.standing and not each.covers]
         self._named = [each for each in in_effect if each.names]
-        self.select_records = bool(self._covering or clearing or self._named) or any(each.note for each in in_effect)
+        on_the_rest = {at for each in in_effect if each.rest and not each.covers for at in holds.ruled_on(each)}
+        self._noted = {at: keys for at in holds.in_order(on_the_rest) if (keys := self._noted_on(at))}
+        self.select_records = bool(clearing or self._noted) or any(each.covers or each.note for each in in_effect)
+        self._dated = [each for each in self._covering if limits_dates(each)]
         self._selections = {
             each.seq: RowSelection(
                 each.selectors,
@@ -96,7 +101,8 @@ class Rulings:
         for ruling in self._once_held(series) if WAS_HELD in then else ():
             reason = Reason(ruling.seq, series.rows[0].ref, "it was held when the rest was cleared")
             near |= {hold: reason for hold in self._reached(ruling, reaching) if clearing.get(hold) is ruling}
-        for ruling, reason in (*self._misspelt_names(series), *self._met_before_edits(series)):
+        by_others = *self._met_under_old_number(series), *self._met_with_container(series)
+        for ruling, reason in (*by_others, *self._misspelt_names(series), *self._met_before_edits(series)):
             near |= {link: reason for hold in self._reached(ruling, reaching) for link in holds.line(hold)}
         for ruling, row, found in self._met(series, rows):
             for hold in self._reached(ruling, reaching):
@@ -108,6 +114,10 @@ class Rulings:
         for noted in (each for each in named if each.note):
             reason = Reason(noted.seq, series.rows[0].ref, f'{noted.by} noted "{shortened(noted.note, 200)}"')
             near |= {link: reason for hold in self._reached(noted, reaching) for link in holds.line(hold)}
+        for hold, keys in self._noted.items():
+            rest = own.get(hold) or clearing.get(hold)
+            if rest and any(not keys.isdisjoint(row.names.listed.certain) for row in series.rows):
+                near.setdefault(hold, Reason(rest.seq, series.rows[0].ref, "a note on the hold points at it"))
         own = {hold: each for hold, each in own.items() if each.covers or not (each.rest and hold in near)}
         apart = frozenset((*own, *near))
         name = reaching, apart, *(each.seq for each in partial.values())
@@ -115,6 +125,9 @@ class Rulings:
             left = (hold for hold in clearing if hold not in apart and holds.reach(holds[hold]) in reaching)
             self._rests[name] = Rest({hold: clearing[hold] for hold in left})
         return Ruled(own, self._rests[name], met, {hold: why for hold, why in near.items() if hold not in own})
+
+    def _noted_on(self, hold: HoldId) -> set[str]:
+        return noted_among_others([clause for link in self._holds.chain(hold) for clause in self._holds[link].clauses])
 
     def _once_held(self, series: Series) -> list[Ruling]:
         return [ruling for ruling, on_file in self._on_file if on_file.get(series.member.key) == WAS_HELD]
@@ -140,6 +153,27 @@ class Rulings:
                         ruling,
                         Reason(ruling.seq, row.ref, compose("it has been edited, and before that ", found.why)),
                     )
+
+    def _met_under_old_number(self, series: Series) -> Iterator[tuple[Ruling, Reason]]:
+        """The reason quotes no other record, which its reader may not be allowed to see."""
+        why = "it may be a renumbered record, since it reads like one that was ruled to be covered and has lost its id"
+        for name, _ in () if series.destroyed_by else series.member.lookalikes:
+            for ruling, _ in self._decisions.about_record(name):
+                if ruling.type == "ruling" and ruling.covers:
+                    yield ruling, Reason(ruling.seq, series.rows[0].ref, why)
+
+    def _met_with_container(self, series: Series) -> Iterator[tuple[Ruling, Reason]]:
+        """A box's label speaks for what is in it, and the dates on a box often leave some of that out."""
+        why = "its container would meet a ruling that covers, if it had this record's dates"
+        for outer in series.member.outer_read:
+            terms = terms_in(outer, self._finder, self._offices)
+            for ruling, row in product(self._dated, series.rows):
+                test, dates = self._selections[ruling.seq].test, row.timing.dates
+                lent = outer._replace(timing=row.timing)
+                if dates.known_from <= dates.known_to and _judges(ruling, series, row) and test(lent, terms):
+                    alone = test(outer, terms)
+                    if not (alone and alone.exact):
+                        yield ruling, Reason(ruling.seq, row.ref, why)
 
     def _misspelt_names(self, series: Series) -> Iterator[tuple[Ruling, Reason]]:
         """Whoever listed the ids would have found a name where it is spelt rightly."""

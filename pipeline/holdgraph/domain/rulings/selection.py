@@ -13,7 +13,7 @@ from holdgraph.language.scope import Offices
 from holdgraph.language.terms.finder import Found, TermFinder
 from holdgraph.language.terms.spelling import misspelt_start
 from holdgraph.language.words import says_none
-from holdgraph.ledger.decisions import Selectors
+from holdgraph.ledger.decisions import Ruling, Selectors
 from holdgraph.model.claims import identity
 from holdgraph.model.dates import PartialDate
 from holdgraph.model.remedies import Remedy, compose, joined
@@ -54,6 +54,12 @@ def terms_in(row: RecordRow, finder: TermFinder, offices: Offices) -> Mapping[st
             if term not in found or found[term].short_name:
                 found[term] = each._replace(exact=False, column=header)
     return found
+
+
+def limits_dates(ruling: Ruling) -> bool:
+    """Whether it tests a record's dates and something else, so that a container and its contents may each meet half."""
+    dated = [each for each in ruling.where if each[3] in ("record_opened", "record_closed")]
+    return bool(ruling.during or dated) and bool(ruling.mentions or ruling.title_contains or ruling.where[len(dated) :])
 
 
 def table_of(row: RecordRow) -> Hashable:

@@ -1,10 +1,11 @@
 """Rows of cells, whatever format they came from."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
 from holdgraph.ingest.formats.parts import Part
+from holdgraph.ingest.formats.spreadsheets.colours import Colour
 from holdgraph.model.claims import Span
 
 
@@ -35,6 +36,7 @@ class Sheet(NamedTuple):
     separator: str = ""  # of delimited text, the only format in which cells can slip into the wrong column
     parts: Sequence[Part] = ()  # those that belong to no one row
     exported: bool = False  # a program wrote it: every row is a record, and a blank cell continues nothing
+    colours: Mapping[Colour, Sequence[tuple[int, int]]] = {}  # the row and column of each cell, counted from 0
 
     def with_head(self, head: Sequence[Row]) -> "Sheet":
         """With the rows that were taken to look at put back."""

@@ -45,7 +45,7 @@ def read_workbook(
             rows.append(Row(number, line, start, start + len(content), cells, (), of_rows.get(number - 1, ())))
             lines.append(content)
             start, line = start + len(content) + 1, line + content.count("\n") + 1
-        sheets.append(Sheet(grid.name, iter(rows[1:]), parts=of_sheet))
+        sheets.append(Sheet(grid.name, iter(rows[1:]), parts=of_sheet, colours=grid.colours))
     return Text("\n".join([*lines, ""]), kind), sheets
 
 

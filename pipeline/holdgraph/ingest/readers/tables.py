@@ -109,6 +109,7 @@ class Table:
         self.asides: Sequence[Aside] = ()  # what stands among or under an inventory's rows
         self.from_other_rows: dict[str, list[Part]] = {}  # notes, by the likeness of the id they name; "" for all
         self.orders: Sequence[tuple[Part, str]] = ()  # the sheet's notes that order keeping, each with its row's id
+        self.records: Callable[[], Iterator[Row]] = lambda: iter(())  # goes through all of an inventory's sheet
         self.region = len(tally.regions)
         self.sample = below  # its first rows
         self.stages: Sequence[int] = ()  # the columns that give parts of one retention period
@@ -194,7 +195,7 @@ class Table:
         """The table under a further header of the same sheet."""
         table = Table(self.sheet, header, self.columns, self.screen, self.role, self.tally, below)
         table.around, table.asides = [*self.around, *header.parts], self.asides
-        table.from_other_rows, table.orders = self.from_other_rows, self.orders
+        table.from_other_rows, table.orders, table.records = self.from_other_rows, self.orders, self.records
         return table
 
     def trial(self) -> "Table":
@@ -355,6 +356,10 @@ def _look_ahead(table: Table, first_rows: list[Row], read: int, name: str, text_
                 references.take(run, own.key, own.note_columns, own.margin_columns)
             yield kind, run
 
+    def records() -> Iterator[Row]:
+        return (row for _, kind, run in _runs(table.trial(), rows(), name, text_end) if kind == "data" for row in run)
+
+    table.records = records
     found = find_asides(runs())
     for aside in found:
         references.take_caption(aside.part)

@@ -1,14 +1,16 @@
 """A sheet's cells and all that lies on them, whatever kind of workbook it came from."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
 from itertools import chain
 from typing import NamedTuple
 
 from holdgraph.ingest.formats import limits
-from holdgraph.ingest.formats.merges import Merge
+from holdgraph.ingest.formats.merges import Merge, Place
 from holdgraph.ingest.formats.parts import Part, PartKind
 from holdgraph.ingest.formats.rows import column_letters
+from holdgraph.ingest.formats.spreadsheets.colours import Colour
 from holdgraph.model.dates import DAY_ZERO
 from holdgraph.runtime.patterns import regex
 
@@ -33,6 +35,11 @@ class Grid:
     merges: list[Merge] = field(default_factory=list)
     placed: list[Placed] = field(default_factory=list)
     parts: list[Part] = field(default_factory=list)  # those of the whole sheet
+    colours: dict[Colour, list[Place]] = field(default_factory=dict)
+
+    def paint(self, place: Place, colours: Iterable[Colour]) -> None:
+        for colour in colours:
+            self.colours.setdefault(colour, []).append(place)
 
     def show(self, row: int, column: int, wording: str) -> None:
         self.cells += [[] for _ in range(len(self.cells), row + 1)]

@@ -9,6 +9,7 @@ from lxml import etree
 from holdgraph.ingest.formats.archives import Archive, Element, attributes, local_name
 from holdgraph.ingest.formats.merges import Merge
 from holdgraph.ingest.formats.parts import Part, PartKind, embedded_file, picture, ticked_box
+from holdgraph.ingest.formats.spreadsheets.colours import Colour, from_hex, marking
 from holdgraph.ingest.formats.spreadsheets.grids import CellBudget, Grid
 from holdgraph.ingest.formats.spreadsheets.number_formats import TYPED_YEARS, WORDED_NUMBER, wording
 from holdgraph.model.dates import DAY_ZERO
@@ -45,6 +46,8 @@ def ods_grids(data: bytes, budget: CellBudget) -> Iterator[Grid]:
 class _Styles:
     def __init__(self, archive: Archive) -> None:
         self.struck: set[str | None] = set()
+        self.fills: dict[str | None, tuple[Colour, ...]] = {}
+        self.letters: dict[str | None, tuple[Colour, ...]] = {}
         self._pages: dict[str | None, str] = {}
         self._printed: dict[str, list[Part]] = {}
         if "styles.xml" in archive:
@@ -59,6 +62,11 @@ class _Styles:
             line = letters.get("text-line-through-style") or letters.get("text-line-through-type")
             if line != "none" and (line or own.get("parent-style-name") in self.struck):
                 self.struck.add(own.get("name", ""))
+            fill = attributes(style.find("{*}table-cell-properties")).get("background-color")
+            for known, code in (self.fills, fill), (self.letters, letters.get("color")):
+                inherited = known.get(own.get("parent-style-name"), ())
+                if colours := marking(from_hex(code), of_letters=known is self.letters) if code else inherited:
+                    known[own.get("name", "")] = colours
             if "master-page-name" in own:
                 self._pages[own.get("name")] = own["master-page-name"]
 
@@ -83,10 +91,13 @@ class _Sheet:
         self._archive, self._styles = archive, styles
         self._runs: list[tuple[int, int, int, int, str, str]] = []  # row, rows, column, columns, wording, state
         self._struck_columns: list[range] = []
+        self._column_styles: dict[int, str | None] = {}  # by the first column of each run
+        self._painted: list[tuple[range, range, str | None]] = []  # rows, columns, and the style if they have their own
         self._rows = self._columns = 0
 
     def add_column(self, own: dict[str, str]) -> None:
         first, self._columns = self._columns, self._columns + int(own.get("number-columns-repeated", 1))
+        self._column_styles[first] = own.get("default-cell-style-name")
         if own.get("default-cell-style-name") in self._styles.struck:
             self._struck_columns.append(range(first, self._columns))
 
@@ -100,8 +111,10 @@ class _Sheet:
             if down > 1 or across > 1:
                 self.grid.merges.append(Merge(row, column, row + down - 1, column + across - 1))
             text, state = _value(own, self._contents(cell, row, column))
+            style = own.get("style-name") or of_row.get("default-cell-style-name")
+            if self._styles.fills or self._styles.letters:
+                self._painted.append((range(row, row + rows), range(column, column + columns), style))
             if text or state:
-                style = own.get("style-name") or of_row.get("default-cell-style-name")
                 if not state and self._styles.struck and self._is_struck(cell, style, column):
                     state = "struck"
                 self._runs.append((row, rows, column, columns, text, state))
@@ -159,7 +172,19 @@ class _Sheet:
                         grid.struck_out(row, column)
                     else:
                         grid.uncalculated(row, column)
+        self._paint(height, width)
         return grid
+
+    def _paint(self, height: int, width: int) -> None:
+        styles, defaults = self._styles, list[str | None]()
+        for column in range(width):
+            defaults.append(self._column_styles.get(column, defaults[-1] if defaults else None))
+        for rows, columns, own in self._painted:
+            for column in range(columns.start, min(columns.stop, width)) if rows.start < height else ():
+                style = own or defaults[column]
+                if colours := styles.fills.get(style, ()) + styles.letters.get(style, ()):
+                    for row in range(rows.start, min(rows.stop, height)):
+                        self.grid.paint((row, column), colours)
 
 
 def _last_row(shape: Element, row: int) -> int:

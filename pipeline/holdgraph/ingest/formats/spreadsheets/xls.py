@@ -10,6 +10,7 @@ import xlrd
 
 from holdgraph.ingest.formats.merges import Merge
 from holdgraph.ingest.formats.parts import Part, unreadable
+from holdgraph.ingest.formats.spreadsheets.colours import Colour, marking
 from holdgraph.ingest.formats.spreadsheets.grids import CellBudget, Grid
 from holdgraph.ingest.formats.spreadsheets.number_formats import number_format
 from holdgraph.model.dates import DAY_ZERO, MAC_DAY_ZERO
@@ -89,9 +90,19 @@ def _fill(grid: Grid, book: Any, sheet: Any, budget: CellBudget) -> None:
             grid.attach(*place, Part("annotation", text=words))
         if struck_fonts & {style.font_index, *(font for _, font in sheet.rich_text_runlist_map.get(place, ()))}:
             grid.struck_out(*place)
+    colours = {at: found for at, style in enumerate(book.xf_list) if (found := _colours(style, book))}
+    for row in range(height) if colours else ():
+        for column in range(min(width, sheet.row_len(row))):
+            grid.paint((row, column), colours.get(sheet.cell_xf_index(row, column), ()))
     for (row, column), note in sheet.cell_note_map.items():
         grid.attach(row, column, Part("comment", text=note.text))
     grid.merges = [Merge(top, left, below - 1, beyond - 1) for top, below, left, beyond in sheet.merged_cells]
+
+
+def _colours(style: Any, book: Any) -> tuple[Colour, ...]:
+    fill = book.colour_map.get(style.background.pattern_colour_index) if style.background.fill_pattern else None
+    fonts = book.font_list[style.font_index : style.font_index + 1]
+    return marking(fill) + marking(book.colour_map.get(fonts[0].colour_index) if fonts else None, of_letters=True)
 
 
 def _value(cell: Any, date_system: int) -> object:

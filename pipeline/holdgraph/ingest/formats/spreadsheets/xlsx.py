@@ -12,8 +12,10 @@ from holdgraph.ingest.formats.archives import Archive, Element, attributes, is_o
 from holdgraph.ingest.formats.merges import Merge, Place
 from holdgraph.ingest.formats.parts import Part
 from holdgraph.ingest.formats.rows import cell_place
+from holdgraph.ingest.formats.spreadsheets.colours import Colour
 from holdgraph.ingest.formats.spreadsheets.grids import CellBudget, Grid
 from holdgraph.ingest.formats.spreadsheets.number_formats import PLAIN, NumberFormat, number_format, wording
+from holdgraph.ingest.formats.spreadsheets.xlsx_colours import style_colours
 from holdgraph.ingest.formats.spreadsheets.xlsx_overlays import add_overlays
 from holdgraph.model.dates import DAY_ZERO, MAC_DAY_ZERO
 
@@ -70,6 +72,7 @@ class _Scanner:
         self._stale = attributes(book.find("{*}calcPr")).get("fullCalcOnLoad") in ("1", "true")
         self._formats: dict[str, NumberFormat] = {}
         self._struck_styles: set[str] = set()
+        self._colours: dict[str, tuple[Colour, ...]] = {}
         if _STYLES in archive:
             self._read_styles(archive.xml(_STYLES))
         has_struck = _STRINGS in archive and b"strike" in archive.read(_STRINGS)
@@ -82,9 +85,12 @@ class _Scanner:
             )
         namespace = {"x": etree.QName(book).namespace or ""}
         self._notable: Any = etree.XPath("|".join(f"x:c/{test}" for test in tests), namespaces=namespace, regexp=False)
+        painted = f"x:c[@s][contains(' {' '.join(self._colours)} ', concat(' ', @s, ' '))]"
+        self._painted: Any = etree.XPath(painted, namespaces=namespace, regexp=False)
         self._addresses: Any = etree.XPath("x:c[*]/@r", namespaces=namespace, regexp=False, smart_strings=False)
 
     def _read_styles(self, styles: Element) -> None:
+        self._colours = style_colours(self._archive, _WORKBOOK, styles)
         codes = _BUILT_IN_FORMATS | {
             entry.get("numFmtId"): entry.get("formatCode", "") for entry in styles.iterfind("{*}numFmts/*")
         }
@@ -108,6 +114,8 @@ class _Scanner:
                     layouts.add(_layout(self._addresses(element), row))
                     for cell in self._notable(element):
                         self._mark(cell, _place(cell, row), marked)
+                    for cell in self._painted(element) if self._colours else ():
+                        grid.paint(_place(cell, row), self._colours[cell.get("s")])
             elif tag == "mergeCell":
                 corners = element.get("ref").split(":")
                 grid.merges.append(Merge(*cell_place(corners[0]), *cell_place(corners[-1])))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 
 from holdgraph.ingest.formats.parts import Part
 from holdgraph.ingest.readers.columns import IGNORE, asks_permission, header_words, suggests_hold, suggests_keeping
@@ -44,6 +45,12 @@ _KEEP = regex(r"\b(keep|retain|preserve|perm|permanent(ly)?|indefinite(ly)?|fore
 _A_SENTENCE = regex(r"\b(not|never|don|all|these|this|are|must|per|please|served|applies|below)\b|\buntil \w")
 _PLAIN_YEARS = regex(r"(\d{1,3}) ?(years?|yrs?)", re.I)
 _OPEN = regex(r"(still )?(open|ongoing|in progress|under ?way|unresolved)", re.I)
+_IN_USE = regex(r"(still )?(active|current|live|in use)( (file|record)s?)?", re.I)
+_OUT_OF_USE = regex(
+    r"(in|non|not|semi|no longer)[- ]?(active|current|in use)|closed|dormant|archived|completed?|ended|expired"
+    r"|retired|terminated|separated|former",
+    re.I,
+)
 _PROCEEDING = regex(r"(related |legal )?(matter|lawsuit|investigation|inquiry|audit)( (name|status))?")
 _ENDED = regex(r"^(done|closed|complete|settled|released|passed|cleared)|\((closed|settled)", re.I)
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
@@ -81,6 +88,12 @@ class Column:
 
     def _has_a_yes(self) -> bool:
         return any(yes_or_no(row.cells[self._at]) for row in self._table.sample if self._at < len(row.cells))
+
+    @cached_property
+    def _has_ended_rows(self) -> bool:
+        """With no such row beside it, "Active" is how a records centre says that a box exists."""
+        cells = (cell for row in self._table.records() for cell in row.cells[self._at : self._at + 1])
+        return any(map(_OUT_OF_USE.match, cells))
 
     def look_at(self, values: set[str]) -> None:
         """Afterwards `findings` and `dittos` are complete for these values."""
@@ -159,6 +172,9 @@ class Column:
             return self._asking(value, "is a yes or a no, and either may mean that the record must stay"), None
         if kind == "words" and self._has_codes and _names_open_matter(self._words, value):
             return self._asking(value, "may mean that a matter is still open"), None
+        if kind == "words" and _IN_USE.fullmatch(value) and self._has_ended_rows:
+            asking = self._asking(value, "may mean that the file is still in use")
+            return asking._replace(words=identity(value)), None
         if kind == "period":
             return self._asking(value, "may be a retention period"), None
         if kind == "date" and not heads_birth(self._header):  # an age is counted from that one

@@ -8,11 +8,12 @@ from holdgraph.ingest.readers.extraction import unreadable_claim
 from holdgraph.ingest.readers.headings import describing
 from holdgraph.ingest.readers.inventories.carried_values import ABOVE, Carrier, is_described
 from holdgraph.ingest.readers.inventories.cell_doubts import Column
+from holdgraph.ingest.readers.inventories.coloured_rows import colour_doubts
 from holdgraph.ingest.readers.inventories.compound_cells import CompoundCells
 from holdgraph.ingest.readers.inventories.named_orders import SheetOrders
 from holdgraph.ingest.readers.layout.asides import Aside
 from holdgraph.ingest.readers.layout.sheets import Unusable
-from holdgraph.ingest.readers.screening.doubts import doubts_about, order_in
+from holdgraph.ingest.readers.screening.doubts import doubts_about, order_in, with_doubts
 from holdgraph.ingest.readers.tables import Table
 from holdgraph.language.words import says_none
 from holdgraph.model.claims import Claim, Doubt, Span, likeness
@@ -46,7 +47,10 @@ def inventory_claims(batches: Iterable[tuple[Table, list[Row]] | Unusable], text
             reader = _RowReader(table, text)
         if not sheets or sheets[-1].table.sheet is not table.sheet:
             sheets.append(SheetOrders(table))
+            coloured = colour_doubts(table)
         found, claims = True, reader.claims(rows)
+        if coloured:
+            claims = [with_doubts(claim, coloured.get(claim.row, ())) for claim in claims]
         sheets[-1].see(claims)
         yield from claims
     for sheet in sheets:

@@ -15,6 +15,7 @@ from holdgraph.ingest.readers.registers.hold_columns import judged_hold
 from holdgraph.ingest.readers.registers.item_columns import lengthenings, orders_in_item, schedule_order
 from holdgraph.ingest.readers.registers.item_notes import note_doubts
 from holdgraph.ingest.readers.registers.item_sentences import with_rule_parts
+from holdgraph.ingest.readers.registers.noted_records import with_noted_records
 from holdgraph.ingest.readers.registers.notes import note_holds
 from holdgraph.ingest.readers.registers.schedule_layout import ScheduleLayout, unmarked
 from holdgraph.ingest.readers.screening.doubts import doubts_about, with_doubts
@@ -145,7 +146,7 @@ def _judged(table: Table, row: Row, claim: Claim, unread: list[Unread], text: st
     """With a doubt for each value or part that could keep more records, or keep them longer."""
     parts, screen = _seen_parts(table, row) if row.parts else (), table.screen
     if table.role == "holds":
-        return judged_hold(claim, unread, parts, screen)
+        return with_noted_records(judged_hold(claim, unread, parts, screen), unread, parts, text)
     if table.role == "events":
         cannot = doubts_about([part for part in parts if part.unread], screen, "Its event")
         return with_doubts(claim, [*event_doubts(claim, unread, parts, screen), *cannot])

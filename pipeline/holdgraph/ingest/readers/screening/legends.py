@@ -1,4 +1,4 @@
-"""Keys to a sheet's colours and type styles. Those are not read, so only a person can say which rows a key means."""
+"""Keys to a sheet's colours and type styles. Only a person can say which rows a key means."""
 
 import re
 
@@ -31,6 +31,13 @@ def is_legend(text: str) -> bool:
         return False
     meanings = re.sub(r"^\W*(key|legend|note)\b", "", _LEGEND.sub("\n", text), flags=re.I).split("\n")
     return not all(_IDLE.fullmatch(each) for each in meanings if re.search(r"\w", each))
+
+
+def explains(text: str, colour: str) -> bool:
+    """Whether the words are a key that a person is asked about anyway, or give this colour an idle meaning."""
+    return is_legend(text) or any(
+        re.search(rf"\b({colour}|highlight|shad|colou?r)", key[0], re.I) for key in _LEGEND.finditer(text)
+    )
 
 
 def after_colour(line: str) -> str:
