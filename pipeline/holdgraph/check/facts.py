@@ -44,7 +44,8 @@ _OWN_PREDICATES = """
     sha256 sharedKey start statedIn subjectTo superseded supersededBy term textSha256 throughDay unreadablePart
     orderToKeep repeatedIn sharedBy unexplainedChange unknownColumn unreadPart vanished within wording
     finalAction reviewDay reviewedIn reviewOutcome transferAfterDay transferredBy amongRest restOf
-    certainClause closedDay cover exceptedClause openedDay possibleClause releasedAsOf manyClauses holdsListed deepInside
+    certainClause closedDay cover exceptedClause openedDay possibleClause releasedAsOf manyClauses
+    holdsListed deepInside
 """
 # Shapes that read only these predicates need no descriptions.
 WRITTEN = frozenset([A[1:-1], t.RDFS.subClassOf[1:-1], *(t.PREFIXES["hg"] + name for name in _OWN_PREDICATES.split())])
