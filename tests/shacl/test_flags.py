@@ -138,3 +138,7 @@ def test_usual_pyshacl_call_with_js_and_debug_works(check, capsys):
     assert "sh:minCount on ex:label: once" in capsys.readouterr().err
     with pytest.raises(InputError, match="SHACL-JS"):
         check(DATA, SHAPES, js=True)
+
+
+def test_name_after_two_dashes_is_a_file(command, write):
+    assert command("-s", write("shapes.ttl", SHAPES), "--", write("-data.ttl", DATA)).status == 1

@@ -38,7 +38,10 @@ class _Version(Action):
 
 
 def parse(arguments: list[str]) -> Namespace:
-    return parser().parse_intermixed_args(arguments)
+    # In this mode argparse forgets `--`, and would take a file named -x.ttl after it for a flag.
+    end = arguments.index("--") if "--" in arguments else len(arguments)
+    files = [f"./{name}" if name.startswith("-") and name != "-" else name for name in arguments[end + 1 :]]
+    return parser().parse_intermixed_args([*arguments[:end], *files])
 
 
 def parser() -> ArgumentParser:

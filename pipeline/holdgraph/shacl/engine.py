@@ -92,10 +92,9 @@ class Validator:
         from holdgraph.shacl.sparql import comparisons
 
         ran = self.shapes.reachable(node for node, nodes in focus.items() if nodes)
-        warnings, faults = list(run.warnings), list[str]()
-        for sparql in dict.fromkeys(queries_of([*self._roots, *ran])):
-            warnings += comparisons.warnings(graph, sparql, run.queries if isinstance(run, FastEngine) else None)
-            faults += comparisons.impossible(graph, sparql)
+        queries, runner = list(queries_of([*self._roots, *ran])), run.queries if isinstance(run, FastEngine) else None
+        warnings = [*run.warnings, *comparisons.warnings(graph, queries, runner)]
+        faults = [fault for sparql in queries for fault in comparisons.impossible(graph, sparql)]
         return Outcome(results, focus, warnings, faults)
 
 

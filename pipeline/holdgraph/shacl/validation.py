@@ -103,11 +103,11 @@ class Validation:
         if ran and not any(shape.constraints for shape in ran):
             warnings.append(f"{self.shapes.graph.name()}: the shapes that have focus nodes have no constraints")
         plain: Set[ShapeQuery] = set()
-        for sparql in dict.fromkeys(queries_of([*done, *ran])):
+        if (queries := list(queries_of([*done, *ran]))) or self.shapes.functions:
             from holdgraph.shacl.sparql import comparisons
 
             runner = self.checker.queries if isinstance(self.checker, FastEngine) else None
-            warnings += comparisons.warnings(self.data, sparql, runner)
+            warnings += comparisons.warnings(self.data, queries, runner)
             plain = runner.plain if runner else plain
         return ValidationReport(
             conforms=all(breach.shape.severity in allowed for breach in breaches),

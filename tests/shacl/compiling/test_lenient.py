@@ -179,3 +179,12 @@ def test_empty_xml_lang_is_no_language(turtle):
 def test_json_ld_key_outside_the_context_gets_a_warning(turtle):
     report = validate('{"@id": "urn:a", "@type": "urn:ex:Box", "label": "A"}', turtle(f"{LABELLED} ."))
     assert ['the key "label" is not in the context' in warning for warning in report.warnings] == [True]
+
+
+def test_statement_about_a_literal_is_skipped_only_on_request(check):
+    data = '"1"^^xsd:int a rdfs:Resource ; rdfs:label "a. b" .\nex:a a ex:Box .\n0 a rdfs:Resource .'
+    with pytest.raises(InputError, match=r"line 2.*not a valid subject.*--lenient"):
+        check(data, f"{LABELLED} .")
+    report = check(data, f"{LABELLED} .", lenient=True)
+    assert [(result.focus, result.line) for result in report.results] == [("<urn:ex:a>", 3)]
+    assert [line.partition(": ")[0][-6:] for line in report.skipped] == ["line 2", "line 4"]

@@ -118,3 +118,40 @@ def test_comparison_that_fails_on_every_row_gets_a_warning(select, condition, sa
 def test_failing_comparison_is_found_in_a_target_and_in_a_rule(check, part):
     report = check(BOX, f"ex:S sh:targetClass ex:Box ; {part} .", advanced=True)
     assert ["could not be evaluated" in warning for warning in report.warnings] == [True]
+
+
+@pytest.mark.parametrize("condition", ["-?label < 1", 'LANGMATCHES(?years, "en")', '"x"^^xsd:anyURI != ?label'])
+def test_sign_language_test_and_inequality_that_always_fail_get_a_warning(select, condition):
+    report = select(BOX, f"SELECT $this {{ {KNOWN} FILTER ({condition}) }}")
+    assert ["could not be evaluated on any row" in each for each in report.warnings] == [True]
+
+
+@pytest.mark.parametrize(("limit", "results", "warnings"), [("'1'", 0, 1), ("1", 1, 0)])
+def test_failing_comparison_is_found_in_a_function(check, limit, results, warnings):
+    shapes = f"""ex:over a sh:SPARQLFunction ; sh:parameter [ sh:path ex:n ] ;
+        sh:ask "ASK {{ FILTER ($n > {limit}) }}" .
+        ex:S sh:targetClass ex:Box ;
+        sh:sparql [ sh:select "SELECT $this {{ $this ex:years ?n FILTER ex:over(?n) }}" ] ."""
+    report = check(BOX, shapes, advanced=True)
+    assert (len(report.results), len(report.warnings)) == (results, warnings)
+
+
+def test_language_tag_in_a_parameter_may_have_capitals(check):
+    shapes = """ex:C a sh:ConstraintComponent ; sh:parameter [ sh:path ex:tag ] ;
+        sh:validator [ sh:ask "ASK { FILTER (LANG($value) = $tag) }" ] .
+        ex:S sh:targetNode "colour"@en-GB, "color"@en-US ; ex:tag "en-GB" ."""
+    assert [result.focus for result in check(BOX, shapes).results] == ['"color"@en-us']
+
+
+def test_query_may_group_by_the_name_of_its_own_count(select):
+    counting = "SELECT $this (COUNT(?x) AS ?value) { $this ex:closed|ex:at ?x } GROUP BY $this ?value"
+    report = select(BOX, f"SELECT $this ?value {{ {{ {counting} }} FILTER (?value > 1) }}")
+    assert [result.value for result in report.results] == [f'"2"^^<{XSD}integer>']
+
+
+def test_rule_may_group_its_solutions(check):
+    rule = "CONSTRUCT { $this ex:full true } WHERE { $this ex:holds ?x } GROUP BY $this HAVING (COUNT(?x) > 1)"
+    shapes = f"""ex:S sh:targetClass ex:Box ; sh:rule [ a sh:SPARQLRule ; sh:construct "{rule}" ] ;
+        sh:property [ sh:path ex:full ; sh:maxCount 0 ] ."""
+    report = check("ex:a a ex:Box ; ex:holds 1, 2 . ex:b a ex:Box ; ex:holds 1 .", shapes, advanced=True)
+    assert [result.focus for result in report.results] == ["<urn:ex:a>"]

@@ -108,7 +108,7 @@ class _Run:
                 # What RDF does not allow is left out, as in SPARQL's CONSTRUCT.
                 yield rule, {each for each in triples if each[0][0] != '"' and each[1][0] == "<"}
         self.warnings += engine.warnings
-        self.warnings += (each for sparql in own for each in comparisons.warnings(self.graph, sparql, engine.queries))
+        self.warnings += comparisons.warnings(self.graph, own, engine.queries)
 
     def stated(self, engine: FastEngine, rule: Rule, focus: Set[str]) -> Iterator[Statement]:
         nodes, total = list(focus), 0

@@ -81,7 +81,7 @@ class RuleCompiler:
         try:
             text, prefixes = self.queries.text(node, "construct"), self.queries.prefixes(node)
             refuse_network(text, prefixes)
-            check_syntax(text, prefixes)
+            check_syntax(construct.before_grouping(text), prefixes)
             template, select = construct.split(text, prefixes)
             query = self.queries.parsed(select, prefixes, bindings)
             # SHACL forbids MINUS and VALUES beside a pre-bound variable, but published rules use them.

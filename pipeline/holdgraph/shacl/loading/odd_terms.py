@@ -1,7 +1,7 @@
 """IRIs and language tags that the syntax can carry but that are not valid, such as `<http://example.org/a b>`."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from typing import Any
 from urllib.parse import quote, urljoin
@@ -14,7 +14,10 @@ from holdgraph.shacl.rdf.terms import LANG_STRING, PLAIN_IRI
 
 ADVICE = "pass --lenient to carry on past it"
 # How Oxigraph's parsers word these faults.
-COMPLAINT = re.compile(r"Invalid IRI|No scheme found|Invalid character '|Invalid host|subtag|language tag|triple terms")
+_LITERAL_SUBJECT = r'(?:["0-9]|\btrue|\bfalse) is not a valid subject'
+COMPLAINT = re.compile(
+    rf"Invalid IRI|No scheme found|Invalid character '|Invalid host|subtag|language tag|triple terms|{_LITERAL_SUBJECT}"
+)
 _PARTS = re.compile(r"((?:[^:/?#]+://\[[0-9A-Fa-f:.]+\])?)([^#]*)(#?)(.*)", re.DOTALL)
 _STRAY = re.compile(r"%(?![0-9A-Fa-f]{2})|[^\w%!$&-/:;=?@~]")
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
@@ -44,10 +47,10 @@ class OddTerms:
         return self.lenient or syntax in (ox.RdfFormat.JSON_LD, ox.RdfFormat.RDF_XML)
 
     def sound(
-        self, quads: Iterable[ox.Quad], syntax: ox.RdfFormat, base: str, place: Callable[[], str]
+        self, quads: Iterator[ox.Quad], syntax: ox.RdfFormat, base: str, place: Callable[[], str]
     ) -> Iterator[ox.Quad]:
         is_sound = _plainly_sound().fullmatch
-        for quad in quads:
+        for quad in self._past_literal_subjects(quads, place) if self.lenient else quads:
             if is_sound(str(quad)):
                 yield quad
                 continue
@@ -65,6 +68,17 @@ class OddTerms:
                 yield quad
             elif None not in mended:
                 yield ox.Quad(*mended)
+
+    def _past_literal_subjects(self, quads: Iterator[ox.Quad], place: Callable[[], str]) -> Iterator[ox.Quad]:
+        """rdflib writes these after inference. Oxigraph carries on from the next full stop."""
+        while True:
+            try:
+                yield from quads
+                return
+            except SyntaxError as error:
+                if not re.search(_LITERAL_SUBJECT, str(error.msg)):
+                    raise
+                self.skipped.append(f"{place()}: a literal cannot be a subject; what is said of it is skipped")
 
     def sound_prefixes(self, prefixes: Mapping[str, str], base: str) -> dict[str, str]:
         mended = {prefix: valid_iri(iri) or mended_iri(iri, base) for prefix, iri in prefixes.items()}

@@ -3,7 +3,7 @@
 The types in the data clear most comparisons. A query with any other is run once more, counting their outcomes.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import NamedTuple
 
@@ -32,9 +32,16 @@ class _Comparison(NamedTuple):
     sides: list[set[str]]  # the kinds of value that each may have
 
 
-def warnings(graph: Graph, sparql: ShapeQuery, runner: QueryRunner | None) -> Iterator[str]:
-    """`runner` is what ran the query. Without it, the types alone are judged."""
-    kinds, doubtful = Kinds(graph, sparql), []
+def warnings(graph: Graph, queries: Iterable[ShapeQuery], runner: QueryRunner | None) -> Iterator[str]:
+    """Of the queries and the functions that they called. Without the `runner` that ran them, only types are judged."""
+    for sparql in dict.fromkeys(queries):
+        yield from _warnings(Kinds(graph, sparql), sparql, runner)
+    for parameters, sparql in runner.called() if runner else ():
+        yield from _warnings(Kinds(graph, sparql, {each.variable for each in parameters}), sparql, runner)
+
+
+def _warnings(kinds: Kinds, sparql: ShapeQuery, runner: QueryRunner | None) -> Iterator[str]:
+    doubtful = []
     for each in (each for expression in sparql.query.expressions() for each in _comparisons(expression, kinds)):
         if not all(each.sides):
             continue  # the data has no value to compare
@@ -81,7 +88,9 @@ def _failing(sparql: ShapeQuery, comparisons: list[_Comparison], runner: QueryRu
 
     edits = [Edit(each.start, each.start, f" {_TALLY}({n}, COALESCE(") for n, each in enumerate(comparisons)]
     edits += [Edit(each.end, each.end, ", 0))") for each in comparisons]
-    runner.repeat(sparql, sparql.variant(with_edits(sparql.query, edits), {}), _TALLY, tally)
+    for _ in runner.repeats(sparql, sparql.variant(with_edits(sparql.query, edits), {}), _TALLY, tally):
+        if all(True in seen for seen in outcomes):
+            break
     return [each for each, seen in zip(comparisons, outcomes, strict=True) if seen == {False}]
 
 

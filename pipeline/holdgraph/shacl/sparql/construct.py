@@ -16,8 +16,16 @@ def is_placeholder(term: str) -> bool:
     return term.startswith(("?[", "?(", "?_:"))
 
 
+def before_grouping(text: str) -> str:
+    """Oxigraph refuses a CONSTRUCT that groups its solutions. That clause is checked as part of the SELECT."""
+    found = list(tokens(text))
+    depths = accumulate(_NESTING.get(token.text, 0) for token in found)
+    clauses = (token for token, depth in zip(found, depths, strict=True) if not depth)
+    return text[: next((token.start for token in clauses if token.text in ("GROUP", "HAVING")), None)]
+
+
 def split(text: str, prefixes: Mapping[str, str]) -> tuple[tuple[Statement, ...], str]:
-    """The query must be valid SPARQL."""
+    """The query must be valid SPARQL, as far as its grouping."""
     found = list(tokens(text))
     first = next((n for n, token in enumerate(found) if token.text in ("CONSTRUCT", "{")), None)
     if first is None or found[first].text != "CONSTRUCT":

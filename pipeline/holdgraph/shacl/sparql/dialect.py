@@ -60,7 +60,7 @@ def rewrites(bindings: Mapping[str, str]) -> list[Callable[[Query], Iterable[Edi
     """Each is applied to what the one before it has made."""
     return [
         lambda query: (edit for call in _calls(query) for edit in _call_edits(query.text, call, bindings)),
-        lambda query: (edit for each in query.expressions() for edit in _language_tags(each)),
+        lambda query: (edit for each in query.expressions() for edit in _language_tags(each, bindings)),
         lambda query: (edit for each in query.computed for edit in _arithmetic(query.text, each.expression)),
         _comparisons_with_now,
     ]
@@ -116,23 +116,24 @@ def compared(expression: Expression) -> Iterator[tuple[list[Term | Call], str, l
             yield left, operator, right
 
 
-def _language_tags(expression: Expression) -> Iterator[Edit]:
+def _language_tags(expression: Expression, bindings: Mapping[str, str]) -> Iterator[Edit]:
     """Tags are read in lower case, so `LANG(?label) = "en-GB"` would never hold."""
     for left, operator, right in compared(expression):
         for side, other in ((left, right), (right, left)) if operator in EQUALITIES else ():
             match side, other:
                 case [Call("LANG")], [Term() as tag]:
-                    yield from _lowered([tag])
+                    yield from _lowered(tag, bindings)
     for place in range(len(expression) - 1):
         match expression[place : place + 2]:
             case [Call("LANG"), Call("IN", members)]:
-                yield from _lowered(item for member in members for item in member)
+                tags = (item for member in members for item in member if isinstance(item, Term))
+                yield from (edit for tag in tags for edit in _lowered(tag, bindings))
 
 
-def _lowered(items: Iterable[object]) -> Iterator[Edit]:
-    for item in items:
-        if isinstance(item, Term) and re.fullmatch('"[-a-zA-Z0-9]+"', item.value) and not item.value.islower():
-            yield Edit(item.start, item.end, item.value.lower())
+def _lowered(tag: Term, bindings: Mapping[str, str]) -> Iterator[Edit]:
+    value = bindings.get(tag.value, tag.value)
+    if re.fullmatch('"[-a-zA-Z0-9]+"', value) and value != value.lower():
+        yield Edit(tag.start, tag.end, value.lower())
 
 
 def _comparisons_with_now(query: Query) -> Iterator[Edit]:

@@ -1,6 +1,7 @@
 """Reads a query that selects `$this` beside an aggregate without grouping by it.
 
 SPARQL forbids that for a variable, but `$this` is a constant to each run, and published shapes rely on it.
+Others group by the name that they give an aggregate, which has no value yet and so divides nothing.
 """
 
 from collections.abc import Iterator, Mapping
@@ -9,11 +10,11 @@ from holdgraph.model.errors import QueryError
 from holdgraph.shacl.rdf.terms import THIS
 from holdgraph.shacl.sparql.planning import is_aggregated
 from holdgraph.shacl.sparql.syntax import AGGREGATES, Call, Expression, Group, Query, Select, Term, parse
-from holdgraph.shacl.sparql.tokens import tokens
+from holdgraph.shacl.sparql.tokens import token_at, tokens
 
 
 def regrouped(text: str, prefixes: Mapping[str, str]) -> Query | None:
-    """The same query without that fault, or None if it does not have it."""
+    """The same query without those faults, or None if it has neither."""
     try:
         query = parse(text, prefixes)
     except (QueryError, RecursionError, ValueError, OverflowError):  # the last two from escapes that name nothing
@@ -33,6 +34,12 @@ def _edits(query: Query, select: Select) -> Iterator[tuple[int, int, str]]:
     if select.keys is not None:
         if THIS not in select.keys:
             yield select.keys_start, select.keys_start, f" {THIS} "
+        unset = {each.variable for each in select.computed} - select.where.variables
+        key = token_at(query.text, select.keys_start)
+        while key.kind == "variable":
+            if f"?{key.text[1:]}" in unset:
+                yield key.start, key.end, ""
+            key = token_at(query.text, key.end)
     elif not any(_uses_this(each.expression) for each in select.computed):
         # With no GROUP BY there is one row even if nothing matches, which grouping by $this would lose.
         longest = max((token.text[1:] for token in tokens(query.text) if token.kind == "variable"), key=len, default="")

@@ -1,6 +1,6 @@
 """The kinds of value that an expression in a query may have, judged from what the data holds for each predicate."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from holdgraph.shacl.compiling.shapes import ShapeQuery
@@ -33,9 +33,9 @@ _SIGNATURES = {
 class Kinds:
     """An empty set means that the data gives the expression no value."""
 
-    def __init__(self, graph: Graph, sparql: ShapeQuery) -> None:
+    def __init__(self, graph: Graph, sparql: ShapeQuery, parameters: Iterable[str] = ()) -> None:
         self._graph, self._sparql = graph, sparql
-        self._variables: dict[str, set[str]] = {}
+        self._variables: dict[str, set[str]] = {name: {UNKNOWN} for name in parameters}
 
     def of(self, expression: Expression) -> set[str]:
         operands = [item for item in expression if isinstance(item, Term | Call)]

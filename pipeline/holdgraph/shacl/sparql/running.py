@@ -1,12 +1,12 @@
 """Runs the queries of some shapes over one graph, and the SHACL functions that they call."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from holdgraph.model.errors import InputError
-from holdgraph.shacl.compiling.shapes import ShapeQuery, Shapes
+from holdgraph.shacl.compiling.shapes import Function, ShapeQuery, Shapes
 from holdgraph.shacl.limits import MAX_CALL_DEPTH
 from holdgraph.shacl.rdf.graph import Graph
 from holdgraph.shacl.rdf.terms import FALSE, THIS, TRUE, as_oxigraph
@@ -79,12 +79,17 @@ class QueryRunner:
     def denied(self, sparql: ShapeQuery, pairs: list[tuple[str, str]]) -> list[Solution]:
         return self._run(sparql, lambda store, query: store.denied(query, pairs))
 
-    def repeat(self, sparql: ShapeQuery, variant: ShapeQuery, name: str, function: Callable[..., str | None]) -> None:
-        """Run a variant of a query, which calls one more function, in each way that the query has been run."""
-        for run in self._runs.get(sparql, ()):
+    def repeats(
+        self, sparql: ShapeQuery, variant: ShapeQuery, name: str, function: Callable[..., str | None]
+    ) -> Iterator[list[Solution]]:
+        """Runs a variant of a query, which calls one more function, in each way that the query has been run."""
+        for run in list(self._runs.get(sparql, ())):
             store = self._store(sparql)
             store.functions[as_oxigraph(name)] = partial(self._called, function)
-            self._checked(run(store, variant))
+            yield self._checked(run(store, variant))
+
+    def called(self) -> list[Function]:
+        return [function for function in self.shapes.functions.values() if function.sparql in self._runs]
 
     def _run(self, sparql: ShapeQuery, run: _Run) -> list[Solution]:
         self._runs[sparql].append(run)
@@ -94,7 +99,7 @@ class QueryRunner:
         """The answer of an ASK, or the values of the one variable of a SELECT."""
         if sparql not in self._queries:
             return []
-        rows = self._checked(self._store(sparql).bound(sparql, bindings))
+        rows = self._run(sparql, lambda store, query: store.bound(query, bindings))
         if sparql.query.form == "ASK":
             return [TRUE if rows else FALSE]
         return [value for row in rows for value in row.values()]
