@@ -77,6 +77,36 @@ def test_plain_queries_give_oxigraphs_answers():
     assert answered > 200
 
 
+def test_further_names_for_terms_give_oxigraphs_answers():
+    answered = 0
+    for seed in range(300):
+        chance = random.Random(seed)
+        (graph, store), source = random_graph(chance), chance.choice([*VARIABLES[:3], NODES[0]])
+        patterns, test = (each.replace("?z", "?w") for each in (random_patterns(chance), random_filter(chance)))
+        head, where = chance.choice(
+            [
+                ("?z", f"{patterns} {test} BIND ({source} AS ?z)"),
+                ("?z ?x", f"{patterns} BIND ({source} AS ?z) {test}"),
+                (f"({source} AS ?z)", f"{patterns} {test}"),
+                ("?z", f"BIND ({source} AS ?z) {patterns}"),
+                ("?z", f"{patterns} BIND ({source} AS ?z) FILTER (?z != ?x)"),
+            ]
+        )
+        head = f"SELECT {chance.choice(('', 'DISTINCT'))} ?this {head}"
+        runner, sparql = runner_of(graph, f"{head} {{ {where} }}")
+        found, text = runner.select(sparql, {NODES[1]}), f"{head} {{ VALUES ?this {{ {NODES[1]} }} {where} }}"
+        assert Counter(frozenset(row.items()) for row in found) == Counter(rows_of(store, text)), f"{seed}: {text}"
+        answered += bool(found) and sparql in runner.plain
+    assert answered > 40
+
+
+def test_value_that_every_node_shares_is_joined_last(select):
+    data = "".join(f'ex:n{n} a ex:Box ; ex:in ex:scheme ; ex:label "{n % 799}", "x{n}" .' for n in range(800))
+    pattern = "$this ex:in ?scheme ; ex:label ?value . ?other ex:in ?scheme ; ex:label ?value"
+    report = select(data, f"SELECT $this ?value {{ {pattern} FILTER (?other != $this) }}")
+    assert (len(report.results), "own columns" in report.plan[0]) == (2, True)
+
+
 def test_filter_sees_blank_nodes_and_literals_as_written(select):
     data = """[] a ex:Box ; ex:size "03"^^xsd:int . ex:b a ex:Box ; ex:size 3 . ex:c a ex:Box ; ex:size "3" ."""
     conditions = "isBlank($this) && STR(?value) = '03' && DATATYPE(?value) = xsd:int", "?value = 3.0"

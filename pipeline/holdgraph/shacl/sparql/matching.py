@@ -4,7 +4,7 @@ Most published constraints and rules are plain, and many read every predicate. C
 than answering them, and some of its joins and EXISTS take quadratic time: minutes, on the shapes of ASHRAE 223P.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from functools import cached_property
 from itertools import chain, compress, product, repeat
@@ -14,7 +14,7 @@ from typing import NamedTuple
 from holdgraph.shacl.rdf.graph import Graph
 from holdgraph.shacl.rdf.paths import Compound, follow, may_be_empty
 from holdgraph.shacl.rdf.terms import STRING, datatype_of, is_literal
-from holdgraph.shacl.sparql.plain import Condition, PlainGroup, plain_part, terms_of
+from holdgraph.shacl.sparql.plain import Condition, PlainGroup, plain_part, terms_of, whole_select
 from holdgraph.shacl.sparql.planning import is_aggregated
 from holdgraph.shacl.sparql.syntax import Query, TriplePattern
 
@@ -49,6 +49,12 @@ class _Table(NamedTuple):
     def domains(self) -> dict[str, Set[str]]:
         return {name: set(map(itemgetter(place), self.rows)) for place, name in enumerate(self.variables)}
 
+    def pairs(self, other: "_Table") -> int:
+        """How many rows their join would have."""
+        shared = [each for each in other.variables if each in self.variables]
+        counts = Counter(map(other.picker(shared), other.rows))
+        return sum(map(counts.get, map(self.picker(shared), self.rows), repeat(0)))
+
     def joined(self, other: "_Table", most_rows: int) -> "_Table":
         shared = [each for each in other.variables if each in self.variables]
         added = [each for each in other.variables if each not in self.variables]
@@ -70,10 +76,11 @@ class Matcher:
         self, query: Query, prebound: _Domains, wanted: Set[str], distinct: bool, judge: Judge
     ) -> list[dict[str, str]] | None:
         """The values of the wanted variables in each solution, or None if it is left to Oxigraph."""
-        select = query.select
-        group = plain_part(select.where, query.text)
-        if not group.is_whole or select.computed or select.keys or select.sliced or "VALUES" in query.keywords:
+        if not (plain := whole_select(query)):
             return None
+        group, aliases = plain
+        sources = {name: aliases.get(name, name) for name in wanted}
+        wanted = {term for term in sources.values() if term[0] == "?"}
         if any(not each.comparison for each in group.conditions) and not _is_hard_for_oxigraph(group):
             return None
         start = _Table(tuple(prebound), set(product(*prebound.values())))
@@ -84,6 +91,10 @@ class Matcher:
                 found += map(dict, map(zip, repeat(variables), map(table.picker(variables), table.rows)))
         except _TooLargeError:
             return None
+        if aliases:
+            constants = {term: term for term in sources.values() if term[0] != "?"}
+            known = (constants | row for row in found)
+            found = [{name: row[term] for name, term in sources.items() if term in row} for row in known]
         if distinct and len(group.alternatives) > 1:
             return list({frozenset(row.items()): row for row in found}.values())
         return found
@@ -135,6 +146,11 @@ class Matcher:
                     len(each.rows),
                 )
             )
+            joinable = [each for each in tables if not known.isdisjoint(each.variables)]
+            may_grow = len(joinable) > 1 and not known.issuperset(tables[0].variables)
+            if may_grow and result.pairs(tables[0]) > 2 * (len(result.rows) + len(tables[0].rows)):
+                # A value that many nodes share, such as their scheme, is better joined after one that tells them apart.
+                tables.insert(0, tables.pop(tables.index(min(joinable, key=result.pairs))))
             table = tables.pop(0)
             needed = {*wanted, *(name for each in tables for name in each.variables)}
             table = table.projected(needed | known)

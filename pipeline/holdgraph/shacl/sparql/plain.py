@@ -1,10 +1,10 @@
 """Finds the plain part of a query: triple patterns, UNION, and filters, which may test further patterns."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from holdgraph.shacl.rdf.paths import PropertyPath, steps
-from holdgraph.shacl.sparql.syntax import Call, Computed, Expression, Group, Nested, Term, TriplePattern, within
+from holdgraph.shacl.sparql.syntax import Call, Computed, Expression, Group, Nested, Query, Term, TriplePattern, within
 from holdgraph.shacl.sparql.tokens import tokens
 
 _MOST_ALTERNATIVES = 32
@@ -34,10 +34,33 @@ class PlainGroup(NamedTuple):
     variables: frozenset[str]
 
 
-def plain_part(group: Group, text: str) -> PlainGroup:
+def whole_select(query: Query) -> tuple[PlainGroup, dict[str, str]] | None:
+    """The pattern of a plain query, and the term or variable for which each of its further names stands."""
+    select, elements = query.select, query.select.where.elements
+    # A BIND sees only the patterns before it.
+    last_pattern = max((place for place, each in enumerate(elements) if not isinstance(each, Computed)), default=-1)
+    binds = [each for each in elements[last_pattern + 1 :] if isinstance(each, Computed) and each.variable]
+    aliases = {}
+    for each in (*binds, *select.computed):
+        match each.variable, each.expression:
+            case str(name), [Term(term, _, _)]:
+                aliases[name] = term
+            case _:
+                return None
+    group = plain_part(select.where, query.text, binds)
+    read = {*aliases.values()}.union(
+        *(each.variables for each in group.conditions), *(each.group.variables for each in group.tests)
+    )
+    is_plain = group.is_whole and not (select.keys or select.sliced or "VALUES" in query.keywords)
+    return (group, aliases) if is_plain and read.isdisjoint(aliases) else None
+
+
+def plain_part(group: Group, text: str, without: Sequence[Computed] = ()) -> PlainGroup:
     alternatives: list[list[TriplePattern]] = [[]]
     conditions, tests, whole = [], [], True
     for element, (start, end) in zip(group.elements, group.spans, strict=True):
+        if element in without:
+            continue
         if (options := _options(element)) and len(alternatives) * len(options) <= _MOST_ALTERNATIVES:
             alternatives = [patterns + option for patterns in alternatives for option in options]
             continue
