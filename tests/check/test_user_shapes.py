@@ -103,13 +103,15 @@ def closed_rule(condition):
         (closed_rule('FILTER (?closed + "P90Y"^^xsd:duration > NOW())'), "date against dateTime"),
         (closed_rule("FILTER (?id = 1 || ?id = 2)"), "string against number"),
         (closed_rule('FILTER (?colsed > "2010-01-01"^^xsd:date)'), "unbound against date"),
+        (closed_rule('FILTER STRSTARTS(?closed, "2012")'), "date against string"),
+        ("my:x sh:targetClass hg:Series ; sh:expression false .", "only `validate -a` runs those"),
         (closed_rule("; hg:status 'held'"), "hg:status is known only after the check"),
         (closed_rule("; ?any ?thing ; hg:titel ?title"), "no term hg:titel; did you mean hg:title"),
         ("my:x sh:targetClass hg:Series ; sh:property [ sh:path hg:titel ; sh:maxCount 0 ] .", "no term hg:titel"),
         ("my:x sh:targetClass hg:Hold, hg:Serie ; sh:nodeKind sh:Literal .", "did you mean hg:Series"),
     ],
 )
-def test_rule_that_every_record_would_pass_stops_the_check(office, check, turtle, message):
+def test_rule_that_could_never_apply_stops_the_check(office, check, turtle, message):
     with pytest.raises(InputError, match=rf"my\.ttl.*{message}"):
         check(turtle)
     assert office.workspace.sources.list() == []
@@ -126,6 +128,13 @@ def test_rule_that_every_record_would_pass_stops_the_check(office, check, turtle
 def test_rule_that_may_only_have_met_no_suitable_value_is_warned_of(office, check, condition, warning):
     assert statuses(check(closed_rule(condition))) == ["eligible", "eligible"]
     assert any("my.ttl" in line and warning in line for line in office.told)
+
+
+def test_shape_without_a_target_is_warned_of_beside_one_that_works(office, check):
+    check(f"my:x sh:targetClass hg:Series ; sh:node my:y . my:y sh:nodeKind sh:IRI . my:z sh:property [ {TITLED} ] .")
+    assert [line.partition("shape ")[2] for line in office.told if "no target" in line] == [
+        "<urn:my:z>, so it checks nothing"
+    ]
 
 
 @pytest.mark.parametrize("engine", ["fast", "pyshacl"])

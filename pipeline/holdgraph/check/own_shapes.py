@@ -22,7 +22,9 @@ def check_before(rulebook: Rulebook, tell: Callable[[str], None]) -> None:
         if faults := [f"{name}: {fault}" for fault in _unreadable(validator.terms)]:
             raise InputError(faults)
         foreign = sorted(term for term in validator.terms if not term[1:].startswith(tuple(PREFIXES.values())))
-        for warning in (*validator.warnings, *(f"{name}: the facts have no term {term}" for term in foreign)):
+        own = [f"{name}: the facts have no term {term}" for term in foreign]
+        own += (f"{name}: no target leads to the shape {node}, so it checks nothing" for node in validator.idle)
+        for warning in (*validator.warnings, *own):
             tell(f"warning: {warning}")
 
 

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
 from holdgraph.model.errors import InputError
 from holdgraph.shacl.compiling.compiler import compile_shapes
+from holdgraph.shacl.compiling.problems import PASS_ADVANCED
 from holdgraph.shacl.compiling.shapes import INFO, WARNING, Breach, Shape, Shapes, queries_of
 from holdgraph.shacl.limits import refuse_repetition
 from holdgraph.shacl.loading.parsing import GraphReader
 from holdgraph.shacl.rdf.graph import Graph
 from holdgraph.shacl.rdf.paths import as_sparql, steps
-from holdgraph.shacl.rdf.terms import SUBCLASS_OF, TYPE, preferred
+from holdgraph.shacl.rdf.terms import SUBCLASS_OF, TYPE, is_iri, preferred
 from holdgraph.shacl.validating.fast import FastEngine
 
 if TYPE_CHECKING:
@@ -59,18 +60,28 @@ class Validator:
 
     `local` is true only if no constraint or target looks beyond what is reachable forward from its focus node.
     `predicates` holds the IRI, without brackets, of every predicate that the shapes can read, or None for any.
-    `terms` holds the predicates and classes that they name.
+    `terms` holds the predicates and classes that they name, and `idle` the named shapes that no target leads to.
     """
 
     def __init__(self, shapes: str, *, engine: Engine = "fast", name: str = "shapes") -> None:
         check_engine(engine)
         reader = GraphReader("s")
         reader.read_text(shapes, name, "turtle", "urn:holdgraph:shapes/")
-        self.shapes = compile_shapes(reader.graph)
+        try:
+            self.shapes = compile_shapes(reader.graph)
+        except InputError as error:
+            instead = "only `validate -a` runs those, so write the rule as a constraint"
+            raise InputError(fault.replace(PASS_ADVANCED, instead) for fault in error.faults) from None
         self.engine = engine
         self.warnings = tuple(self.shapes.warnings)
         self._roots = [shape for shape in self.shapes.targeted() if not shape.deactivated]
         active = self.shapes.reachable(shape.node for shape in self._roots)
+        used = {shape.node for shape in self.shapes.reachable(shape.node for shape in self.shapes.targeted())}
+        self.idle = [
+            node
+            for node, shape in self.shapes.by_node.items()
+            if is_iri(node) and not (node in used or shape.deactivated)
+        ]
         self.local = all(map(_looks_only_forward, active))
         read = {predicate for shape in active for predicate in _predicates(shape)}
         self.terms = frozenset(filter(None, read)).union(*map(_classes, active))

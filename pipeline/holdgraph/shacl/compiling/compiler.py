@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from holdgraph.model.errors import InputError
 from holdgraph.model.reachable import reachable
-from holdgraph.shacl.compiling.problems import ShapeProblems, check_terms
+from holdgraph.shacl.compiling.problems import PASS_ADVANCED, ShapeProblems, check_terms
 from holdgraph.shacl.compiling.shapes import NODE_KINDS, VIOLATION, Constraint, Shape, Shapes, Target
 from holdgraph.shacl.limits import MAX_PATH_STEPS
 from holdgraph.shacl.rdf import patterns
@@ -135,7 +135,7 @@ class _ShapeCompiler:
     def advanced_features(self) -> None:
         for name in ("target", "rule", "expression"):
             if not self.advanced:
-                self.problems.fault_in_every_use(sh(name), f"sh:{name} is an advanced feature; pass -a to use it")
+                self.problems.fault_in_every_use(sh(name), f"sh:{name} is an advanced feature; {PASS_ADVANCED}")
         for node in self.graph.links(sh("js")).first.keys() & self.shapes.by_node.keys():
             self.problems.fault(node, sh("js"), "sh:js is not supported; write the constraint in SPARQL")
         if self.advanced and self.has_queries:

@@ -10,6 +10,7 @@ from holdgraph.shacl.compiling import shacl12
 from holdgraph.shacl.rdf.graph import Graph, at_line
 from holdgraph.shacl.rdf.terms import SH, STANDARD_PREFIXES, compact, is_blank, sh
 
+PASS_ADVANCED = "pass -a to use it"
 _EARLIER_DRAFTS = {
     *("nodeShape", "valueShape", "valueClass", "constraint", "inverseProperty", "stem", "directType"),
     *("scope", "scopeClass", "scopeNode", "scopeProperty", "classIn", "datatypeIn", "notEquals", "allowedValues"),

@@ -10,7 +10,7 @@ import pyoxigraph as ox
 
 from holdgraph.model.errors import QueryError
 from holdgraph.model.text import counted
-from holdgraph.shacl.compiling.problems import ShapeProblems
+from holdgraph.shacl.compiling.problems import PASS_ADVANCED, ShapeProblems
 from holdgraph.shacl.compiling.shapes import SHAPES_GRAPH, Constraint, Function, Parameter, Shape, ShapeQuery, Shapes
 from holdgraph.shacl.loading.odd_terms import mended_iri, valid_iri
 from holdgraph.shacl.rdf.datatypes import number_of
@@ -160,7 +160,7 @@ class QueryCompiler:
         if function not in self.graph.instances(sh("SPARQLFunction")):
             raise QueryError(f"the function {name} is unknown, so the query would find nothing")
         if not self.advanced:
-            raise QueryError(f"the function {name} is an advanced feature; pass -a to use it")
+            raise QueryError(f"the function {name} is an advanced feature; {PASS_ADVANCED}")
         if function not in self.arities:
             try:
                 self.shapes.functions[function] = self.function(function)

@@ -72,10 +72,14 @@ def impossible(graph: Graph, sparql: ShapeQuery) -> Iterator[str]:
     has_choices = any("||" in expression for expression in expressions)
     for each in (each for expression in expressions for each in _comparisons(expression, kinds)):
         every = set().union(*each.sides)
-        if each.operator in (*_ON_STRINGS, "!=") or not all(each.sides) or not every <= {*_ORDERED, "unbound"}:
+        if each.operator == "!=" or not all(each.sides) or not every <= {*_ORDERED, "unbound"}:
             continue
-        # A year, a month or a day may be compared with one constant of each type in turn.
-        if set.isdisjoint(*each.sides) and not (has_choices and every <= DATES - {"dateTime"}):
+        if each.operator in _ON_STRINGS:
+            never = any("string" not in side for side in each.sides)
+        else:
+            # A year, a month or a day may be compared with one constant of each type in turn.
+            never = set.isdisjoint(*each.sides) and not (has_choices and every <= DATES - {"dateTime"})
+        if never:
             yield f"{sparql.place}: {_described(sparql, each, 'can never hold')}"
 
 
