@@ -3,6 +3,7 @@ import pytest
 from holdgraph import InputError
 from holdgraph.check import shards
 from holdgraph.check.facts import WRITTEN
+from holdgraph.shacl.rdf.terms import RDF
 
 PREFIXES = "@prefix sh: <http://www.w3.org/ns/shacl#> . @prefix hg: <urn:holdgraph:> . @prefix my: <urn:my:> ."
 TITLED = "sh:path hg:title ; sh:minCount 1"
@@ -67,6 +68,21 @@ def test_violation_on_a_claim_or_a_hold_reaches_the_records_that_rest_on_it(chec
     ]
 
 
+@pytest.mark.parametrize("engine", ["fast", "pyshacl"])
+@pytest.mark.parametrize(
+    "shape",
+    [
+        "sh:targetClass hg:Column ; sh:property [ sh:path rdf:value ; sh:in ('A') ]",
+        "sh:targetObjectsOf hg:title ; sh:pattern '^Dam'",
+    ],
+)
+def test_violation_on_a_column_or_a_value_reaches_the_record_that_has_it(office, shape, engine):
+    rows = "B1,permits,Milldam,2012,5 years,Dam,A", "B2,contracts,Quay,2012,5 years,Quay wall .,B"
+    boxes = office.write("b.csv", office.BOXES + ",series_title,Shelf", *rows)
+    shapes = office.write("my.ttl", PREFIXES, f"@prefix rdf: <{RDF}> . my:x {shape} .")
+    assert statuses(office.check(boxes, no_holds=True, shapes=shapes, engine=engine)) == ["eligible", "undetermined"]
+
+
 def test_shape_that_looks_across_records_is_not_sharded(check, monkeypatch):
     monkeypatch.setattr(shards, "SHARD_RECORDS", 1)
     monkeypatch.setattr(shards, "SMALLEST_SHARD", 1)
@@ -105,6 +121,7 @@ def closed_rule(condition):
         (closed_rule('FILTER (?colsed > "2010-01-01"^^xsd:date)'), "unbound against date"),
         (closed_rule('FILTER STRSTARTS(?closed, "2012")'), "date against string"),
         ("my:x sh:targetClass hg:Series ; sh:expression false .", "only `validate -a` runs those"),
+        (closed_rule('; hg:closedOn "2012-12-31"'), "has a date and can never be"),
         (closed_rule("; hg:status 'held'"), "hg:status is known only after the check"),
         (closed_rule("; ?any ?thing ; hg:titel ?title"), "no term hg:titel; did you mean hg:title"),
         ("my:x sh:targetClass hg:Series ; sh:property [ sh:path hg:titel ; sh:maxCount 0 ] .", "no term hg:titel"),

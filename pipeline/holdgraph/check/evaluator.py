@@ -130,6 +130,8 @@ class Evaluator:
                 return
         # A fault in something that records rest on is a fault of each of them.
         affected = [result.focus] if series else graph.resting_on(result.focus, everything=rule.family != USER_FAMILY)
+        if not affected and rule.status and rule.family == USER_FAMILY:
+            affected = graph.leading_to(result.focus)
         for name in affected if series or rule.status else ():
             found[name].append(plain._replace(row=graph.series[name].rows[0].ref))
         if hold is None and not (affected and (series or rule.status)):

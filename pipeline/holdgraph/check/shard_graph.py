@@ -20,6 +20,7 @@ from holdgraph.domain.context import CheckContext
 from holdgraph.domain.holds.keys import clause_terms, key_name
 from holdgraph.domain.records.families import depths
 from holdgraph.domain.records.series import Series
+from holdgraph.model.reachable import reachable
 from holdgraph.shacl.engine import Validator
 
 _FEW_LEVELS = 8
@@ -89,6 +90,25 @@ class ShardGraph:
             keys = {key_name(reach, terms) for _, clause in holds.clauses(hold) for terms in clause_terms(clause)}
             return list(dict.fromkeys(name for key in sorted(keys) for name in self._users.get(key, ())))
         return list(self._users.get(node, ())) or (list(self.series) if everything else [])
+
+    def leading_to(self, node: str) -> list[str]:
+        """The series from whose facts a node or a value is reached, such as a column or a title."""
+
+        def owners(name: str) -> list[str]:
+            return [name] if name in self.series else self.resting_on(name, everything=False)
+
+        def subjects(name: str) -> list[str]:
+            return [] if owners(name) or name in self.facts.holds else self._subjects.get(name, [])
+
+        return list(dict.fromkeys(series for name in reachable([node], subjects) for series in owners(name)))
+
+    @cached_property
+    def _subjects(self) -> dict[str, list[str]]:
+        subjects: dict[str, list[str]] = {}
+        for line in self._described.split(" .\n")[:-1]:
+            subject, _, value = line.split(" ", 2)
+            subjects.setdefault(value, []).append(subject)
+        return subjects
 
     @cached_property
     def _users(self) -> dict[str, dict[str, None]]:

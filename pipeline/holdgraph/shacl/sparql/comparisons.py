@@ -69,6 +69,11 @@ def impossible(graph: Graph, sparql: ShapeQuery) -> Iterator[str]:
     kinds, expressions = Kinds(graph, sparql), list(sparql.query.expressions())
     if any(isinstance(item, Call) and item.name in _TYPE_TESTS for expression in expressions for item in expression):
         return
+    for _, path, value, _ in kinds.triples:
+        if isinstance(path, str) and value[0] == '"' and (stated := kinds.of_objects(path)):
+            every = stated | kinds.of_term(value)
+            if stated < every <= _ORDERED and not every <= DATES:
+                yield f"{sparql.place}: {path} has a {listed(sorted(stated), 'or')} and can never be {shortened(value)}"
     has_choices = any("||" in expression for expression in expressions)
     for each in (each for expression in expressions for each in _comparisons(expression, kinds)):
         every = set().union(*each.sides)

@@ -44,7 +44,7 @@ class Kinds:
 
     def of_run(self, operands: Sequence[Term | Call]) -> set[str]:
         """Of one operand, or of arithmetic on several."""
-        each = [self._of_call(item) if isinstance(item, Call) else self._of_term(item.value) for item in operands]
+        each = [self._of_call(item) if isinstance(item, Call) else self.of_term(item.value) for item in operands]
         if len(each) == 1 or all(kinds == {"number"} for kinds in each):
             return each[0]
         if len(moved := [kinds for kinds in each if kinds != {"duration"}]) == 1 and moved[0] <= DATES:
@@ -67,7 +67,7 @@ class Kinds:
             return given[0] and {_SIGNATURES[call.name][1]}
         return {UNKNOWN} if call.name == "IF" or all(given) else set()
 
-    def _of_term(self, term: str) -> set[str]:
+    def of_term(self, term: str) -> set[str]:
         term = self._sparql.bindings.get(term, term)
         if term[0] != "?":
             return {_kind(term)}
@@ -78,22 +78,22 @@ class Kinds:
 
     def _of_variable(self, variable: str) -> set[str]:
         query = self._sparql.query
-        if any(variable in (each.subject, each.path) and not may_be_empty(each.path) for each in self._triples):
+        if any(variable in (each.subject, each.path) and not may_be_empty(each.path) for each in self.triples):
             return {NOT_A_LITERAL}
         sources = [self.of(each.expression) for each in query.computed if each.variable == variable]
-        for triple in (each for each in self._triples if variable in (each.subject, each.object)):
+        for triple in (each for each in self.triples if variable in (each.subject, each.object)):
             steps = _last_steps(triple.path) if triple.object == variable else [UNKNOWN]
-            sources += (self._of_objects(step) if step[0] == "<" else {UNKNOWN} for step in steps)
+            sources += (self.of_objects(step) if step[0] == "<" else {UNKNOWN} for step in steps)
         if sources:
             return set().union(*sources)
         graphs = [each.graph for each in query.elements() if isinstance(each, Nested)]
         return {UNKNOWN if variable in (THIS, "?value", *graphs) or "VALUES" in query.keywords else "unbound"}
 
     @cached_property
-    def _triples(self) -> list[TriplePattern]:
+    def triples(self) -> list[TriplePattern]:
         return [element for element in self._sparql.query.elements() if isinstance(element, TriplePattern)]
 
-    def _of_objects(self, predicate: str) -> set[str]:
+    def of_objects(self, predicate: str) -> set[str]:
         """One value stands for each datatype: if that is well formed, not every row can fail for its form."""
         values = dict.fromkeys(map(self._graph.objects.__getitem__, self._graph.rows.get(predicate, ())))
         return set(map(_kind, {datatype_of(value): value for value in values}.values()))
