@@ -21,9 +21,9 @@ from holdgraph.search.question import read_question
 from holdgraph.search.retrieval import search, weighed
 from holdgraph.search.support import Signs
 
-WRONGLY_ABSTAINING = 0.18  # the share of answerable questions that get their passage only as a related one
-RIDGE = 0.5
+RIDGE = 1.0
 ROUNDS = 10
+ALL = "all documents"
 
 
 class Asked(NamedTuple):
@@ -60,8 +60,17 @@ def fit(questions: list[Asked]) -> tuple[Any, float]:
         curvature = (best.T * (chance * (1 - chance))) @ best + ridge
         weights += numpy.linalg.solve(curvature, best.T @ (truth - chance) - ridge @ weights)
     weights = weights[:-1].round(2)
-    answerable = sorted(support(each, weights) for each in questions if each.answerable)
-    return weights, answerable[int(WRONGLY_ABSTAINING * len(answerable))]
+    return weights, threshold([each for each in questions if each.where == ALL], weights)
+
+
+def threshold(questions: list[Asked], weights: Any) -> float:
+    """Both targets are 75%, so the margin is widest where as many of one kind are right as of the other."""
+    supports = numpy.array([support(each, weights) for each in questions])
+    answerable = numpy.array([each.answerable for each in questions])
+    return max(
+        sorted(supports[numpy.isfinite(supports)]),
+        key=lambda enough: min((supports[answerable] >= enough).mean(), (supports[~answerable] < enough).mean()),
+    )
 
 
 def left_out_in_turn(questions: list[Asked]) -> Iterator[tuple[Asked, bool]]:
@@ -74,7 +83,7 @@ def left_out_in_turn(questions: list[Asked]) -> Iterator[tuple[Asked, bool]]:
 def gather(embeddings: bool) -> list[Asked]:
     labelled = load_questions(Path(__file__).parent)
     cases = labelled.cases["tuning"]
-    questions = list(ask_in(QuestionSet({"tuning": cases}, labelled.background), {"all documents": cases}, embeddings))
+    questions = list(ask_in(QuestionSet({"tuning": cases}, labelled.background), {ALL: cases}, embeddings))
     matters = [case for case in cases if case.documents]
     for case, other in zip(matters, [*matters[1:], matters[0]], strict=True):
         asking = {"its own case": [case], "another case": [other]}

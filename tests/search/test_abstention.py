@@ -22,7 +22,7 @@ def ask(office):
         ("Who issued the Fuller Lock hold?", "notice.txt"),
         ("When can visitor logs be shredded?", "policy.txt"),
         ("Is anything mouldy at Tithe Barn?", "survey.txt"),
-        ("How many ledgers did the surveyor condemn?", "survey.txt"),
+        ("In how many ledgers did the surveyor discover mould?", "survey.txt"),
     ],
 )
 def test_a_paraphrase_is_answered_once_its_subject_is_found(ask, question, source):
@@ -53,6 +53,7 @@ def test_a_kind_of_record_that_no_source_names_abstains(ask, question):
         "How wide is Tithe Barn?",
         "How many windows has Tithe Barn?",
         "Who fumigated the ledgers?",
+        "How many ledgers did the surveyor condemn?",
     ],
 )
 def test_a_known_matter_without_the_fact_asked_for_abstains(ask, question):
@@ -80,3 +81,29 @@ def test_a_sum_beside_a_name_says_what_it_charged(office):
 
 def test_the_police_are_not_a_policy(ask):
     assert ask("How long are police reports kept?").abstained
+
+
+@pytest.mark.parametrize(
+    ("question", "silent", "telling"),
+    [
+        ("Who inspected the lift?", "The lift failed its inspection in May.", "The lift was inspected by the verger."),
+        ("Who oils the bells?", "The bells are oiled in spring.", "The verger oils the bells."),
+        ("Which plumber mended the tap?", "A plumber mended the tap.", "A plumber from Dripless mended the tap."),
+        ("When was the vault painted?", "The vault was painted after a leak.", "The vault was painted in June."),
+        ("How many lockers are rented?", "Lockers are rented for $75.", "Forty lockers are rented."),
+        ("How tall is the mast?", "The mast cost $900.", "The mast is 30 metres."),
+        ("How long are permits kept?", "Permits need two days' notice.", "Permits stay for two years."),
+    ],
+)
+def test_the_words_of_a_question_without_the_particular_are_no_answer(office, question, silent, telling):
+    office.workspace.sources.add(office.write("silent.txt", silent), role="reference")
+    assert office.workspace.ask(question).outcome == "no_answer"
+    office.workspace.sources.add(office.write("telling.txt", telling), role="reference")
+    assert office.workspace.ask(question).passages[0].quote == telling
+
+
+def test_a_near_word_stands_for_a_verb_and_not_for_a_kind_of_record(office):
+    text = "The porter collects the parking forms. Parking forms are kept for two years."
+    office.workspace.sources.add(office.write("forms.txt", text), role="reference")
+    assert not office.workspace.ask("Who gathers the parking forms?").abstained
+    assert office.workspace.ask("How long are parking cards kept?").abstained

@@ -81,3 +81,16 @@ def test_the_second_line_of_a_cell_is_not_put_under_the_first_header(office, tmp
     workbook(tmp_path / "s.xlsx", [["A-1", "Permits", "see the\nzeppelin file", "2 years"]])
     office.workspace.sources.add(tmp_path / "s.xlsx", role="reference")
     assert office.workspace.ask("zeppelin").passages[0].cells == []
+
+
+def test_a_list_without_a_header_does_not_take_its_first_row_for_one(office):
+    office.workspace.sources.add(office.write("shelves.csv", "17,Tree permits,C9", "18,Sewer maps,D1"))
+    (passage,) = office.workspace.ask("Where are the sewer maps?").passages
+    assert (passage.quote, passage.cells) == ("18,Sewer maps,D1", [])
+
+
+def test_an_escaped_bar_does_not_end_a_markdown_table(office):
+    rows = "| Service | Fee |", "|---|---|", r"| Notary \| witness | $5 |", "| Fax | $1 |"
+    office.workspace.sources.add(office.write("fees.md", *rows))
+    cells = office.workspace.ask("What is the fee for a fax?").passages[0].cells
+    assert [(each.header, each.value) for each in cells] == [("Service", "Fax"), ("Fee", "$1")]

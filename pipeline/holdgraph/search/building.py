@@ -22,7 +22,7 @@ from holdgraph.search.synonyms import Synonyms, group, known_synonyms
 from holdgraph.search.wording import lexicon, plain, stated_aliases
 
 # Raise it when the same ledger would give another index, so that older ones are built again.
-INDEX_VERSION = 5
+INDEX_VERSION = 6
 _WORTH_TELLING = 2_000_000
 _WORDS, _OF_SOURCE = "body, context, about, marks", "FROM passage WHERE id BETWEEN ? AND ?"
 # A passage's id begins with its source's number. No source then moves another's passages, so an index that is brought

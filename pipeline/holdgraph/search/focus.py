@@ -9,6 +9,7 @@ from holdgraph.search.wording import plain, word_list
 _AUXILIARY = "(?:is|are|was|were|do|does|did|has|have|had|will|would)"
 _MODAL = "(?:can|could|may|must|should)"
 _COUNTED = re.compile(r"\bhow (?:many|much) ")
+_WHICH = re.compile(r"^which ")
 # What the focus follows, and how many words it may have.
 _BEFORE_FOCUS = (
     (re.compile(r"^(?:what|who|how \w+) (?:(?:is|was|are|were) )?(?:the|a|an|our) "), 4),  # the *depth* of the well
@@ -63,9 +64,18 @@ def subject_words(question: str) -> frozenset[str]:
     return frozenset(word for opening in _BEFORE_SUBJECT for word in _following(opening, text, 4))
 
 
+def is_about_retention(question: str) -> bool:
+    return bool(re.search(rf"\b(?:{_DISPOSE}|{_DISPOSED}|retention)\b", plain(question)))
+
+
 def wants_a_list(question: str) -> bool:
     """Ten passages must not be taken for all that answer "Which records are on hold?"."""
     return bool(_LISTING.match(plain(question)))
+
+
+def kind_word(question: str) -> str | None:
+    """In "Which *firm* dug the well?" it stands for the answer, which need not repeat it."""
+    return next(iter(_following(_WHICH, plain(question), 1)), None)
 
 
 def counted_word(question: str) -> str | None:

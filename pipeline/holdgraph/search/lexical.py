@@ -77,30 +77,38 @@ class Lexical:
         self._index, self._part, self._size = index, part, index.size
         self._terms: list[Term] = []
         self._counts: list[int] = []
-        for term in map(self._as_found, part.terms):
+        self._expressions: list[str] = []
+        for whole in map(self._as_found, part.terms):
+            term = replace(whole, near=())
             count = index.count(expression(term))
             if not count and (spelt := self._respelt(term)):
                 term, count = spelt, index.count(expression(spelt))
-            if count < CANDIDATES and (kin := self._kin(term)):
-                term = replace(term, related=(*term.related, *kin))
+            # Looser forms of a word that is common already would only slow the search.
+            if count < CANDIDATES and ((kin := self._kin(term)) or whole.near):
+                alike = [] if "period" in part.asks else [each for each in kin if each[0] == term.phrase[0]]
+                term = replace(term, synonyms=(*term.synonyms, *alike), related=(*term.related, *kin), near=whole.near)
                 count = index.count(expression(term))
-            self._terms.append(term)
+            self._terms.append(replace(term, near=whole.near))
+            self._expressions.append(expression(term))
             self._counts.append(count)
         self._weights = list(map(self._weight, self._terms, self._counts))
         self._bm25 = self._candidates()
 
     def _as_found(self, term: Term) -> Term:
         """Without the synonyms that no passage has, which would only slow each query."""
-        synonyms, related = (tuple(filter(self._index.has, each)) for each in (term.synonyms, term.related))
-        return replace(term, synonyms=synonyms, related=related)
+        synonyms, related, near = (
+            tuple(filter(self._index.has, each)) for each in (term.synonyms, term.related, term.near)
+        )
+        return replace(term, synonyms=synonyms, related=related, near=near)
 
     def _kin(self, term: Term) -> list[str]:
-        """Words of one root that stemming leaves apart: mouldy and mould, recoverable and recovered."""
+        """Words of one root that stemming leaves apart: mouldy and mould, recoverable and recovered, unsigned and signed."""
         word = term.phrase
         if term.name or term.light or len(word) < _ROOT or not word.isalpha() or is_kept_apart(word):
             return []
         stems = self._index.stems(word[: max(_ROOT, len(word) - 4)])
-        return [stem for stem in stems if word.startswith(stem[:-2]) and not is_kept_apart(stem)][:_MOST_KIN]
+        kin = [stem for stem in stems if word.startswith(stem[:-2]) and not is_kept_apart(stem)][:_MOST_KIN]
+        return [*kin, word[2:]] if word.startswith(("un", "re")) and word.endswith("ed") and word[6:] else kin
 
     def _respelt(self, term: Term) -> Term | None:
         """One slip of the keyboard. A name that is nearly right is another name."""
@@ -123,11 +131,11 @@ class Lexical:
         return rarity * (_LIGHT if term.light else 1)
 
     def _candidates(self) -> dict[int, float]:
-        present = [(count, term) for count, term in zip(self._counts, self._terms, strict=True) if count]
+        present = [each for each in zip(self._counts, self._terms, self._expressions, strict=True) if each[0]]
         present.sort(key=lambda each: (each[1].light, each[0]))
         if not present:
             return {}
-        every = [expression(term) for _, term in present]
+        every = [query for _, _, query in present]
         total, rare = 0, 0
         while rare < len(present) and (total := total + present[rare][0]) <= _MOST_SCORED:
             rare += 1
@@ -237,7 +245,8 @@ def _shares(db: sqlite3.Connection, term: Term) -> dict[int, float]:
     """How much of the term each passage has."""
     forms = [(any_of([term.phrase, *term.same]), 1.0)]
     forms += [(_all_of(term.words), _SYNONYM)] if term.words else []
-    forms += [(any_of(each), share) for each, share in ((term.synonyms, _SYNONYM), (term.related, _RELATED)) if each]
+    others = (term.synonyms, _SYNONYM), (term.related + term.near, _RELATED)
+    forms += [(any_of(each), share) for each, share in others if each]
     shares: dict[int, float] = {}
     for query, of_form in forms:
         for place, of_place in _PLACES.items():

@@ -35,11 +35,12 @@ class Term:
     synonyms: tuple[str, ...] = ()
     related: tuple[str, ...] = ()
     words: tuple[str, ...] = ()  # of a longer phrase, which a passage may have apart
+    near: tuple[str, ...] = ()  # words that may stand for it
     run: int = 0  # terms with nothing between them share one
 
     @property
     def phrases(self) -> tuple[str, ...]:
-        return self.phrase, *self.same, *self.synonyms, *self.related
+        return self.phrase, *self.same, *self.synonyms, *self.related, *self.near
 
     @property
     def of_status(self) -> bool:
@@ -122,6 +123,11 @@ def _part(text: str, terms: list[Term], joins: list[int]) -> Subquestion:
     return part
 
 
+def _with_near_words(term: Term, found: Sequence[Synonyms]) -> Term:
+    near = (other for each in found if each.relation == "near" for other in each.others if other not in term.phrases)
+    return replace(term, near=tuple(dict.fromkeys(near)))
+
+
 class _Reader:
     def __init__(self, text: str, index: Index, question: ParsedQuestion) -> None:
         self._index, self._question, self._text = index, question, joined(text)
@@ -162,9 +168,11 @@ class _Reader:
                 if subjects or phrase in self._ids:
                     yield Term(phrase, written, name=True), length
             if length > 1 or phrase not in word_list("stop"):
-                known = self._index.synonyms(phrase)
-                if known or length == 1:
+                found = self._index.synonyms(phrase)
+                known = [each for each in found if each.relation != "near"]
+                if found or length == 1:
                     term = self._term(at, length, written, known)
+                    term = term if term.light or term.name else _with_near_words(term, found)
                     yield self._whole_name(at) if term.name and not known else (term, length)
 
     def _whole_name(self, at: int) -> tuple[Term, int]:

@@ -8,29 +8,35 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from holdgraph.search.focus import counted_word, focus_words, subject_words
+from holdgraph.search.focus import focus_words, is_about_retention, kind_word, subject_words
 from holdgraph.search.lexical import Hit, Lexical, Met, coverage
+from holdgraph.search.particulars import lacks_particular, lacks_person
 from holdgraph.search.question import Subquestion
 from holdgraph.search.wording import marks
 
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n\s*\n|\n(?=\s*[-*•] )")
 _LONG_WORD = 10
 _SAME_KIND = 0.65  # the share of a term that a synonym in a heading has, and a broader category has not
-_QUANTITY = r"\b(?!(?:19|20)\d\d\b)\d+\b"
-_RARE_KINDS = frozenset({"period", "money", "size"})  # a date or a number is in most passages
+_ENOUGH_TERMS = 5
+_BESIDE_THE_POINT = 0.5  # of the question: what it costs a sentence to lack the particular that is asked for
 
 
 class Signs(NamedTuple):
     """Each from 0 to 1."""
 
     together: float  # the share of the question in one sentence that has the kind of answer asked for
-    stated: float  # the same again, if that kind is one that few sentences have
+    amount: float  # how many terms that sentence has: five can hardly meet by chance, and one can
+    lacks_particular: float  # it gives no period, day, place or count, where one is asked for
+    lacks_person: float  # it names nobody, where the question is "who"
     lacks_focus: float  # the thing asked for is missing
     lacks_subject: float  # that sentence is about another kind of record, or only a broader one
     lacks_number: float  # another year, room or item
     lacks_qualifier: float  # "dog licences" were asked about, and these are other licences
     lacks_specific: float  # the length of the longest missing word: short words are the ones that get paraphrased
     loosely_worded: float  # "what became of": a general word stands for whatever the passage says
+    generally_worded: float  # the sentence has the question's general words too
+    of_retention: float  # the question is about keeping or destroying, which sources put in many ways
+    runner_up: float  # another passage ranks higher
     similarity: float  # with embeddings
 
 
@@ -41,31 +47,41 @@ class Scale(NamedTuple):
 
 LEXICAL = Scale(
     Signs(
-        together=3.03,
-        stated=1.76,
-        lacks_focus=-1.19,
-        lacks_subject=-0.69,
-        lacks_number=-1.27,
-        lacks_qualifier=-1.37,
-        lacks_specific=-1.44,
-        loosely_worded=0.65,
+        together=2.46,
+        amount=2.86,
+        lacks_particular=-4.37,
+        lacks_person=-2.0,
+        lacks_focus=-1.43,
+        lacks_subject=-1.04,
+        lacks_number=-1.3,
+        lacks_qualifier=-1.46,
+        lacks_specific=-1.78,
+        loosely_worded=0.61,
+        generally_worded=1.99,
+        of_retention=1.22,
+        runner_up=-0.65,
         similarity=0.0,
     ),
-    enough=0.55,
+    enough=1.80,
 )
 FUSED = Scale(
     Signs(
-        together=2.78,
-        stated=1.8,
-        lacks_focus=-1.17,
-        lacks_subject=-0.71,
-        lacks_number=-1.49,
-        lacks_qualifier=-1.2,
-        lacks_specific=-1.34,
-        loosely_worded=0.7,
-        similarity=2.55,
+        together=2.62,
+        amount=2.13,
+        lacks_particular=-4.41,
+        lacks_person=-2.07,
+        lacks_focus=-1.33,
+        lacks_subject=-1.4,
+        lacks_number=-1.66,
+        lacks_qualifier=-1.0,
+        lacks_specific=-1.78,
+        loosely_worded=0.71,
+        generally_worded=1.73,
+        of_retention=1.4,
+        runner_up=-0.63,
+        similarity=2.79,
     ),
-    enough=1.84,
+    enough=3.08,
 )
 
 
@@ -90,25 +106,48 @@ def _lacks_subject(terms: Sequence[Met], part: Subquestion) -> bool:
     return any(each.share < _SAME_KIND and not each.term.of_status for each in _among(subject_words(part.text), terms))
 
 
+class _Sentence(NamedTuple):
+    met: list[Met]
+    lacks_particular: bool
+    lacks_person: bool
+
+    @property
+    def worth(self) -> float:
+        return coverage(self.met) - _BESIDE_THE_POINT * (self.lacks_particular or self.lacks_person)
+
+
+def _sentences(hit: Hit, part: Subquestion, lexical: Lexical) -> Iterator[_Sentence]:
+    """A row's cells are all particulars, whatever their form."""
+    texts, is_prose = _telling_sentences(hit, part), hit.passage.prose and not hit.passage.columns
+    for text, met in zip(texts, lexical.in_sentences(hit.passage, texts), strict=True):
+        yield _Sentence(met, is_prose and lacks_particular(text, part), is_prose and lacks_person(text, part))
+
+
 def signs_of(hits: Sequence[Hit], part: Subquestion, lexical: Lexical) -> Iterator[Signs]:
-    focus = focus_words(part.text)
-    for hit in hits:
-        sentences = _telling_sentences(hit, part)
-        sentence = max(lexical.in_sentences(hit.passage, sentences), key=coverage)
-        together, needed = coverage(sentence), _needed(hit.met)
+    focus, kind = focus_words(part.text), kind_word(part.text)
+    for rank, hit in enumerate(hits):
+        best = max(_sentences(hit, part, lexical), key=lambda each: each.worth)
+        sentence, needed = best.met, _needed(hit.met)
         yield Signs(
-            together=together,
-            stated=0.0 if _RARE_KINDS.isdisjoint(part.asks) else together,
-            lacks_focus=1.0 if _uncounted(hit, part) else _most_lacking(_among(focus, hit.met)),
+            together=coverage(sentence),
+            amount=min(sum(each.share for each in sentence if not each.term.light) / _ENOUGH_TERMS, 1),
+            lacks_particular=float(best.lacks_particular),
+            lacks_person=float(best.lacks_person),
+            lacks_focus=_most_lacking(_among(focus, hit.met)),
             lacks_subject=float(_lacks_subject(sentence, part)),
             lacks_number=_most_lacking([each for each in hit.met if each.term.phrase.isdigit()]),
-            lacks_qualifier=_most_lacking([one for one, other in pairwise(hit.met) if _qualifies(one, other)]),
+            lacks_qualifier=_most_lacking(
+                [one for one, other in pairwise(hit.met) if _qualifies(one, other) and one.term.phrase != kind]
+            ),
             lacks_specific=max(
                 ((1 - each.share) * min(len(each.term.phrase) / _LONG_WORD, 1) for each in needed), default=0.0
             ),
             loosely_worded=_most_lacking(
                 [each for each in hit.met if each.term.light and not _follows_how(each, part)]
             ),
+            generally_worded=min(sum(each.share >= _SAME_KIND for each in sentence if each.term.light) / 2, 1),
+            of_retention=float(is_about_retention(part.text)),
+            runner_up=float(rank > 0),
             similarity=hit.similarity or 0.0,
         )
 
@@ -133,20 +172,10 @@ def _telling_sentences(hit: Hit, part: Subquestion) -> list[str]:
     """Those with the kind of answer that is asked for. A row is read whole."""
     passage = hit.passage
     sentences = _SENTENCE_END.split(passage.quote) if passage.prose and not passage.columns else [passage.quote]
+    sentences = [each for each in sentences if not each.startswith("#") or "\n" in each] or sentences
     return [each for each in sentences if not part.asks or set(part.asks) <= set(marks(each))] or sentences
 
 
 def _qualifies(one: Met, other: Met) -> bool:
     first, second = one.term, other.term
     return first.run == second.run and not (first.light or first.name or second.light or first.phrase.endswith("ed"))
-
-
-def _uncounted(hit: Hit, part: Subquestion) -> bool:
-    """The question "how many wells" is answered by "14 wells" or "wells: 14", not by just any number."""
-    counted = counted_word(part.text) if "number" in part.asks and hit.passage.prose else None
-    terms = [each.term for each in hit.met if counted in each.term.phrase.split() and not each.term.light]
-    if not terms:
-        return False
-    roots = "|".join(phrase[: max(4, len(phrase) - 2)] for phrase in terms[0].phrases)
-    beside = rf"{_QUANTITY} (?:\w+ ){{0,2}}(?:{roots})|\b(?:{roots})\w* (?:\w+ )?{_QUANTITY}"
-    return not re.search(beside, hit.passage.body)

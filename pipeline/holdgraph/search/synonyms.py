@@ -9,7 +9,7 @@ from holdgraph.language.scope import skos_statements
 from holdgraph.model.bundled import bundled
 from holdgraph.search.wording import lexicon, plain
 
-Relation = Literal["synonym", "category", "related", "alias"]
+Relation = Literal["synonym", "category", "related", "near", "alias"]
 
 
 class Synonyms(NamedTuple):
@@ -29,6 +29,8 @@ def group(names: Iterable[str], relation: Relation, passage: int | None = None) 
 def known_synonyms(view: ReaderView) -> Iterator[Synonyms]:
     for line in lexicon()["synonyms"]:
         yield from group(line.split(","), "synonym")
+    for line in lexicon()["near"]:
+        yield from group(line.split(","), "near")
     yield from _categories(view)
     for project, others in view.office.aliases.items():
         yield from group([project, *others], "alias")

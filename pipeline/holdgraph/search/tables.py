@@ -14,6 +14,8 @@ Column = tuple[str, int, int]  # a header, and where its cell starts and ends
 _LINE = re.compile(r"[^\n]*\S[^\n]*")
 _RULE = re.compile(r"[\s|:+=-]*")
 _SHEET_NAME = re.compile(r"\[[^\t]*\]")
+_BAR = re.compile(r"(?<!\\)\|")  # Markdown writes a bar inside a cell with a backslash
+_VALUE = re.compile(r"(?:[A-Z]{1,4}-)?\d[\d/.-]*")
 _GLANCE = 10_000  # characters in which the separator shows
 
 
@@ -62,22 +64,23 @@ def _shape(line: re.Match[str]) -> tuple[str, int]:
     """Two columns with a tab between them are a form or a numbered list, and have no header."""
     if (tabs := line[0].count("\t")) > 1 and not line[0].startswith("\t\t"):
         return "\t", tabs
-    return ("|", line[0].count("|")) if "|" in line[0] else ("", 0)
+    return ("|", bars) if (bars := len(_BAR.findall(line[0]))) else ("", 0)
 
 
 def _split(line: re.Match[str], separator: str) -> Row:
-    return Row(0, 0, line.start(), line.end(), [cell.strip() for cell in line[0].split(separator)])
+    cells = _BAR.split(line[0]) if separator == "|" else line[0].split(separator)
+    return Row(0, 0, line.start(), line.end(), [cell.strip() for cell in cells])
 
 
 def _under_header(text: str, rows: Iterable[Row]) -> Iterator[TableRow]:
-    """The header is the first row that has two cells filled."""
+    """The header is the first row that has two cells filled, unless that begins with an id, a number or a date."""
     headers: list[str] = []
     for row in rows:
-        if headers:
+        if headers and not _VALUE.fullmatch(headers[0]):
             cells = zip(chain(headers, repeat("")), _spans(text, row), strict=False)
             yield TableRow(row.start, row.end, [(header, start, end) for header, (start, end) in cells if start < end])
         else:
-            headers = row.cells if sum(map(bool, row.cells)) > 1 else []
+            headers = headers or (row.cells if sum(map(bool, row.cells)) > 1 else [])
             yield TableRow(row.start, row.end)
 
 
