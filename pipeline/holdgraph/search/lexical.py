@@ -102,7 +102,7 @@ class Lexical:
         return replace(term, synonyms=synonyms, related=related, near=near)
 
     def _kin(self, term: Term) -> list[str]:
-        """Words of one root that stemming leaves apart: mouldy and mould, recoverable and recovered, unsigned and signed."""
+        """Words of one root that stemming leaves apart: mouldy and mould, unsigned and signed."""
         word = term.phrase
         if term.name or term.light or len(word) < _ROOT or not word.isalpha() or is_kept_apart(word):
             return []
