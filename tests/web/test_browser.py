@@ -35,7 +35,12 @@ def test_the_auditors_path_from_a_question_to_their_own_query(site, tab):
     expect(tab.locator("#answer tbody")).to_contain_text("<img src=x")
     with tab.expect_download() as download:
         press(tab, "Download the answer")
-    assert [line[:3] for line in download.value.path().read_text().splitlines()] == ["id,", "H-1", "H-2", "H-3"]
+    assert [line[:3] for line in download.value.path().read_text("utf-8-sig").splitlines()] == [
+        "id,",
+        "H-1",
+        "H-2",
+        "H-3",
+    ]
 
     tab.locator("#editor .CodeMirror").click()
     tab.keyboard.press("Control+A")
