@@ -1,5 +1,6 @@
 """`Validator`, which the check of records compiles once and runs on each shard."""
 
+import gc
 import pickle
 import subprocess
 import sys
@@ -9,8 +10,9 @@ import pytest
 from holdgraph.model.bundled import bundled
 from holdgraph.model.errors import InputError
 from holdgraph.shacl.compiling.shapes import queries_of
-from holdgraph.shacl.engine import Result, Validator
+from holdgraph.shacl.engine import Result, Validator, collector_paused
 from holdgraph.shacl.rdf.terms import RDF, RDFS, sh
+from holdgraph.shacl.sparql.store import QueryStore
 
 DATA = f"""<urn:ex:a> <{RDF}type> <urn:ex:Box> .
 <urn:ex:a> <urn:ex:in> <urn:ex:b> .
@@ -73,3 +75,12 @@ def test_fast_engine_needs_neither_the_shacl_package_nor_rdflib(turtle):
     )
     done = subprocess.run([sys.executable, "-c", script, DATA, turtle(SHAPES)], capture_output=True, text=True)
     assert done.stdout.strip() == "3", done.stderr
+
+
+def test_a_run_frees_its_store_without_the_garbage_collector(turtle):
+    validator = Validator(turtle(SHAPES))
+    gc.collect()
+    with collector_paused():
+        before = sum(type(each) is QueryStore for each in gc.get_objects())
+        assert validator.run(DATA).results
+        assert sum(type(each) is QueryStore for each in gc.get_objects()) == before

@@ -1,5 +1,6 @@
 """Runs the queries of some shapes over one graph, and the SHACL functions that they call."""
 
+import weakref
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from functools import cached_property, partial
@@ -85,7 +86,7 @@ class QueryRunner:
         """Runs a variant of a query, which calls one more function, in each way that the query has been run."""
         for run in list(self._runs.get(sparql, ())):
             store = self._store(sparql)
-            store.functions[as_oxigraph(name)] = partial(self._called, function)
+            store.functions[as_oxigraph(name)] = self._for_a_store(function)
             yield self._checked(run(store, variant))
 
     def called(self) -> list[Function]:
@@ -144,5 +145,9 @@ class QueryRunner:
         return self._stores[whole]
 
     def _functions(self) -> dict[Any, Any]:
-        every = extensions.FUNCTIONS | {name: partial(self._declared, name) for name in self.shapes.functions}
-        return {as_oxigraph(name): partial(self._called, function) for name, function in every.items()}
+        declared = {name: partial(QueryRunner._declared, weakref.proxy(self), name) for name in self.shapes.functions}
+        return {as_oxigraph(name): self._for_a_store(it) for name, it in (extensions.FUNCTIONS | declared).items()}
+
+    def _for_a_store(self, function: Callable[..., str | None]) -> Callable[..., Any]:
+        """A store that kept its runner alive would stay in memory until the garbage collector next ran."""
+        return partial(QueryRunner._called, weakref.proxy(self), function)
