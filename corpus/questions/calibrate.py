@@ -2,6 +2,10 @@
 
 Each question is asked among all tuning documents and the background, among its own case's few documents, and among
 those of another case, where it has no answer.
+
+The lists of general synonyms grew with these questions, so they know more of their paraphrases than of anyone else's.
+The threshold is therefore set on the answerable questions as they fare without those lists, which is about how unseen
+questions fare with them.
 Usage: python corpus/questions/calibrate.py [--embeddings]    (needs numpy)
 """
 
@@ -16,14 +20,17 @@ import numpy
 
 from holdgraph.evaluation.retrieval_corpus import Case, QuestionSet, load_questions, workspace_of
 from holdgraph.search.dense import Dense
-from holdgraph.search.index import open_index
+from holdgraph.search.index import Index, open_index
 from holdgraph.search.question import read_question
 from holdgraph.search.retrieval import search, weighed
 from holdgraph.search.support import Signs
+from holdgraph.search.synonyms import Synonyms
 
 RIDGE = 1.0
 ROUNDS = 10
 ALL = "all documents"
+UNLISTED = "all documents, without general synonyms"
+TRADE_WORDS = {"keep", "destroy", "hold", "release", "active"}  # any writer's questions have these or their synonyms
 
 
 class Asked(NamedTuple):
@@ -34,12 +41,25 @@ class Asked(NamedTuple):
     signs: list[Signs]  # of each passage that could be evidence
 
 
+class Unlisted(Index):
+    def synonyms(self, phrase: str) -> list[Synonyms]:
+        return [
+            each
+            for each in super().synonyms(phrase)
+            if each.relation != "near" and (each.relation != "synonym" or TRADE_WORDS & {phrase, *each.others})
+        ]
+
+
 def ask_in(workspace: QuestionSet, asking: dict[str, list[Case]], embeddings: bool) -> Iterator[Asked]:
-    with workspace_of(workspace) as folder, closing(open_index(folder, None, print)) as index:
+    with (
+        workspace_of(workspace) as folder,
+        closing(open_index(folder, None, print)) as index,
+        closing(Unlisted(index.path, folder)) as unlisted,
+    ):
         dense = Dense(index, print) if embeddings else None
         for where, case in ((where, case) for where, cases in asking.items() for case in cases):
             for question in (each for each in case.question if each.kind != "probe"):
-                parts = search(index, read_question(question.text, index), dense)
+                parts = search(index, read_question(question.text, unlisted if where == UNLISTED else index), dense)
                 signs = [signs for part in parts for _, signs in weighed(part)]
                 answerable = question.kind != "absent" and case in workspace.every_case
                 yield Asked(case.name, question.text, where, answerable, signs)
@@ -51,7 +71,7 @@ def support(asked: Asked, weights: Any) -> float:
 
 def fit(questions: list[Asked]) -> tuple[Any, float]:
     """Logistic regression by Newton's method on each question's best passage; then the threshold."""
-    scored = [each for each in questions if each.signs]
+    scored = [each for each in questions if each.signs and each.where != UNLISTED]
     truth = numpy.array([each.answerable for each in scored])
     weights, ridge = numpy.zeros(len(Signs._fields) + 1), numpy.diag([RIDGE] * len(Signs._fields) + [0])
     for _ in range(ROUNDS):
@@ -60,7 +80,8 @@ def fit(questions: list[Asked]) -> tuple[Any, float]:
         curvature = (best.T * (chance * (1 - chance))) @ best + ridge
         weights += numpy.linalg.solve(curvature, best.T @ (truth - chance) - ridge @ weights)
     weights = weights[:-1].round(2)
-    return weights, threshold([each for each in questions if each.where == ALL], weights)
+    as_unseen = [each for each in questions if each.where == (UNLISTED if each.answerable else ALL)]
+    return weights, threshold(as_unseen, weights)
 
 
 def threshold(questions: list[Asked], weights: Any) -> float:
@@ -83,7 +104,9 @@ def left_out_in_turn(questions: list[Asked]) -> Iterator[tuple[Asked, bool]]:
 def gather(embeddings: bool) -> list[Asked]:
     labelled = load_questions(Path(__file__).parent)
     cases = labelled.cases["tuning"]
-    questions = list(ask_in(QuestionSet({"tuning": cases}, labelled.background), {ALL: cases}, embeddings))
+    questions = list(
+        ask_in(QuestionSet({"tuning": cases}, labelled.background), {ALL: cases, UNLISTED: cases}, embeddings)
+    )
     matters = [case for case in cases if case.documents]
     for case, other in zip(matters, [*matters[1:], matters[0]], strict=True):
         asking = {"its own case": [case], "another case": [other]}

@@ -89,6 +89,7 @@ def test_the_police_are_not_a_policy(ask):
         ("Who inspected the lift?", "The lift failed its inspection in May.", "The lift was inspected by the verger."),
         ("Who oils the bells?", "The bells are oiled in spring.", "The verger oils the bells."),
         ("Which plumber mended the tap?", "A plumber mended the tap.", "A plumber from Dripless mended the tap."),
+        ("Which firm mended the tap?", "The tap was mended in May.", "The tap was mended in May by Dripless."),
         ("When was the vault painted?", "The vault was painted after a leak.", "The vault was painted in June."),
         ("How many lockers are rented?", "Lockers are rented for $75.", "Forty lockers are rented."),
         ("How tall is the mast?", "The mast cost $900.", "The mast is 30 metres."),
@@ -107,3 +108,18 @@ def test_a_near_word_stands_for_a_verb_and_not_for_a_kind_of_record(office):
     office.workspace.sources.add(office.write("forms.txt", text), role="reference")
     assert not office.workspace.ask("Who gathers the parking forms?").abstained
     assert office.workspace.ask("How long are parking cards kept?").abstained
+
+
+def test_a_sentence_that_opens_with_a_pronoun_is_read_with_the_one_before(office):
+    text = "# Storage\n\nThe crypt ledgers were rebound in calf. They are with the archivist."
+    office.workspace.sources.add(office.write("storage.md", text), role="reference")
+    assert office.workspace.ask("Who has the crypt ledgers?").outcome == "answer"
+
+
+def test_before_a_change_asks_for_the_earlier_version(office):
+    for sum_ in "$200", "$900":
+        office.workspace.sources.add(office.write("cash.txt", f"The petty cash float is {sum_}."), role="reference")
+    reply = office.workspace.ask("How much was the petty cash float before the rule was amended?")
+    assert reply.outcome == "answer"
+    assert any("$200" in each.quote and each.purpose == "answer" for each in reply.passages)
+    assert not any("amended" in note for note in reply.notes)

@@ -75,3 +75,25 @@ def test_related_passages_keep_to_the_budget(office):
 @pytest.mark.parametrize("question", ["What is in box B-200?", "Is B-200 ready for disposal?"])
 def test_a_named_record_is_answered_by_its_row(town, question):
     assert town.workspace.ask(question).passages[0].quote.startswith("B-200,")
+
+
+def test_a_period_in_any_table_says_when_a_record_may_go_and_not_when_it_went(office):
+    table = office.write("periods.csv", "Kind,Keep for", "Burn permits,2 years", "Dog licences,4 years")
+    office.workspace.sources.add(table, role="reference")
+    assert office.workspace.ask("When can burn permits be destroyed?").passages[0].quote == "Burn permits,2 years"
+    assert office.workspace.ask("When were the burn permits destroyed?").abstained
+
+
+def test_a_related_record_comes_with_its_hold_and_its_schedule_item(town):
+    reply = town.workspace.ask("Who packed B-100?")
+    assert reply.outcome == "no_answer"
+    assert {"B-100", "H-21", "GA-7"} <= {each.cells[0].value for each in reply.related if each.cells}
+
+
+def test_a_doubtful_answer_comes_with_the_other_near_passages(office):
+    texts = {"a.txt": "The crypt ledgers were rebound in 2019.", "b.txt": "The crypt ledgers were rebound in calf."}
+    for name, text in texts.items():
+        office.workspace.sources.add(office.write(name, text), role="reference")
+    sure, doubtful = (office.workspace.ask(f"When were the {word} crypt ledgers rebound?") for word in ("", "big"))
+    assert (sure.outcome, sure.related) == ("answer", [])
+    assert (doubtful.outcome, [each.source for each in doubtful.related]) == ("answer", ["b.txt"])

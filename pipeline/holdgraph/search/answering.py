@@ -114,7 +114,9 @@ class _Asking:
         unanswered = [each for each in searched if not each.evidence]
         chosen, left_out = assemble(follower, question, answered, reply.records, reply.budget)
         spare = reply.budget - sum(lead.tokens for lead in chosen)
-        related, also_left_out = gather_related(follower, unanswered, [*chosen, *left_out], spare)
+        related, also_left_out = gather_related(
+            follower, question, searched, reply.records, [*chosen, *left_out], spare
+        )
         cited = [_cited(index, number, lead) for number, lead in enumerate([*chosen, *related], 1)]
         reply.passages, reply.related = cited[: len(chosen)], cited[len(chosen) :]
         reply.left_out = list(map(_left_out, [*left_out, *also_left_out]))

@@ -14,6 +14,7 @@ from holdgraph.search.retrieval import Searched, in_turn
 _MOST_MATCHES = 10
 _MOST_FOLLOWED = 3
 _MOST_HOLDS_FOLLOWED = 12
+_MOST_WITH_RELATED = 6
 # Shares of the best score: a passage that close may be the answer, and one this far is not worth reading.
 _CLOSE, _FAR = 0.85, 0.6
 
@@ -30,6 +31,32 @@ def _near(searched: Searched, share: float) -> list[Hit]:
     return [best, *(hit for hit in close if hit is not best)]
 
 
+def _followed(
+    follower: Follower,
+    question: ParsedQuestion,
+    close: Sequence[tuple[Searched, Sequence[Hit]]],
+    records: Sequence[RecordStatus],
+    further: Sequence[Lead],
+) -> list[Lead]:
+    """What may overturn each part's closest passages, then what is needed to read them."""
+    first = close[0][0]
+    followed: list[Lead] = []
+    for record in records:
+        followed += follower.of_record(record, first)
+    for key in question.subjects:
+        followed += follower.of_id(key, first)
+    for rank in range(_MOST_FOLLOWED):
+        for searched, hits in close:
+            followed += follower.of_answer(hits[rank].passage, searched) if rank < len(hits) else ()
+    for searched, _ in close:
+        followed += follower.of_names(searched)
+    stating_holds = [lead for lead in (*followed, *further) if "hold" in lead.passage.marks.split()]
+    for lead in stating_holds[:_MOST_HOLDS_FOLLOWED]:
+        followed += follower.of_lead(lead, first)
+    followed += follower.of_aliases()
+    return sorted(followed, key=lambda lead: lead.purpose != "counterevidence")
+
+
 def _leads(
     follower: Follower, question: ParsedQuestion, answered: Sequence[Searched], records: Sequence[RecordStatus]
 ) -> Iterator[Lead]:
@@ -40,26 +67,12 @@ def _leads(
         for each in reversed(answered)
         for hit in each.hits
     }
-    followed: list[Lead] = []
-    for record in records:
-        followed += follower.of_record(record, answered[0])
-    for key in question.subjects:
-        followed += follower.of_id(key, answered[0])
-    for rank in range(_MOST_FOLLOWED):
-        for searched, hits in close:
-            followed += follower.of_answer(hits[rank].passage, searched) if rank < len(hits) else ()
-    for searched in answered:
-        followed += follower.of_names(searched)
     further = [
         Lead(each, "answer", why[each.id]) for each in in_turn([_near(s, _FAR) for s in answered])[:_MOST_MATCHES]
     ]
-    stating_holds = [lead for lead in (*followed, *further) if "hold" in lead.passage.marks.split()]
-    for lead in stating_holds[:_MOST_HOLDS_FOLLOWED]:
-        followed += follower.of_lead(lead, answered[0])
-    followed += follower.of_aliases()
     for each in in_turn([hits for _, hits in close]):
         yield Lead(each, "answer", why[each.id])
-    yield from sorted(followed, key=lambda lead: lead.purpose != "counterevidence")
+    yield from _followed(follower, question, close, records, further)
     yield from further
 
 
@@ -74,16 +87,25 @@ def assemble(
     return _within(budget, leads, {each.evidence[0].passage.id for each in answered})
 
 
-def gather_related(follower: Follower, unanswered: Sequence[Searched], taken: Sequence[Lead], budget: int) -> Assembled:
-    """A reader may take one for the answer after all, so what would overturn the nearest comes with it."""
-    near = [each for each in unanswered if each.nearest]
+def gather_related(
+    follower: Follower,
+    question: ParsedQuestion,
+    searched: Sequence[Searched],
+    records: Sequence[RecordStatus],
+    taken: Sequence[Lead],
+    budget: int,
+) -> Assembled:
+    """The nearest passages of each part that has no answer, or a doubtful one.
+
+    A reader may take one for the answer after all, so what would overturn it or is needed to read it comes too.
+    """
+    near = [each for each in searched if each.nearest and each.is_in_doubt]
     why = {hit.passage.id: _shortfall(hit, each.part) for each in reversed(near) for hit in each.nearest}
     leads = [Lead(each, "related", why[each.id]) for each in in_turn([s.nearest for s in near])]
-    followed = [lead for each in near for lead in follower.of_answer(each.nearest[0].passage, each)]
-    for lead in (lead for lead in leads if "hold" in lead.passage.marks.split()):
-        followed += follower.of_lead(lead, near[0])
-    counter = [lead for lead in followed if lead.purpose == "counterevidence" and lead.passage.id not in why]
-    leads = _distinct([*taken, *leads, *_distinct(counter)[:_MOST_FOLLOWED]])[len(taken) :]
+    close = [(each, [hit for hit in each.nearest if hit.score >= _CLOSE * each.nearest[0].score]) for each in near]
+    shown = _distinct([*taken, *leads])
+    followed = _followed(follower, question, close, records, leads) if near else []
+    leads = _distinct([*shown, *followed])[len(taken) : len(shown) + _MOST_WITH_RELATED]
     return _within(budget, leads, {each.nearest[0].passage.id for each in near})
 
 

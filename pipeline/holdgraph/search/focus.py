@@ -9,6 +9,7 @@ from holdgraph.search.wording import plain, word_list
 _AUXILIARY = "(?:is|are|was|were|do|does|did|has|have|had|will|would)"
 _MODAL = "(?:can|could|may|must|should)"
 _COUNTED = re.compile(r"\bhow (?:many|much) ")
+_COUNTED_BY_VERB = re.compile(r"how many (?:\w+ ){1,3}(?:did|does|do) ")  # how many wells did the firm *dig*
 _WHICH = re.compile(r"^which ")
 # What the focus follows, and how many words it may have.
 _BEFORE_FOCUS = (
@@ -18,8 +19,8 @@ _BEFORE_FOCUS = (
 )
 _ARTICLE = "(?:(?:the|a|an|any|our) )?"
 _DISPOSE = (
-    "(?:keep|retain|preserve|destroy|shred|delete|discard|erase|purge|throw (?:away|out)|get rid of|dispose of"
-    "|(?:retention|destruction|disposal) of)"
+    "(?:keep|retain|preserve|(?:hang|hold) on ?to|destroy|shred|delete|discard|erase|purge|throw (?:away|out)"
+    "|get rid of|dispose of|(?:retention|destruction|disposal) of)"
 )
 _DISPOSED = (
     "(?:kept|retained|preserved|destroyed|shredded|deleted|discarded|erased|purged|thrown (?:away|out)|disposed of)"
@@ -54,6 +55,8 @@ def focus_words(question: str) -> frozenset[str]:
         every = text.split()
         words += [each for each, after in pairwise(every) if each.endswith("ed") and after in word_list("stop")]
         words += every[-1:]
+    if _COUNTED_BY_VERB.match(text):
+        words += text.split()[-1:]
     return frozenset(words)
 
 
@@ -66,6 +69,11 @@ def subject_words(question: str) -> frozenset[str]:
 
 def is_about_retention(question: str) -> bool:
     return bool(re.search(rf"\b(?:{_DISPOSE}|{_DISPOSED}|retention)\b", plain(question)))
+
+
+def asks_when_to_destroy(question: str) -> bool:
+    """As against when something was destroyed."""
+    return is_about_retention(question) and bool(re.match(rf"when (?:{_MODAL}|do|does|is|are) ", plain(question)))
 
 
 def wants_a_list(question: str) -> bool:

@@ -114,6 +114,10 @@ class Index:
     def count(self, expression: str) -> int:
         return int(self.db.execute("SELECT count(*) FROM search WHERE search MATCH ?", (expression,)).fetchone()[0])
 
+    def count_records(self, ids: Iterable[int]) -> int:
+        query = "SELECT count(*) FROM passage WHERE id IN (SELECT value FROM json_each(?)) AND instr(marks, 'record')"
+        return int(self.db.execute(query, (json.dumps(list(ids)),)).fetchone()[0])
+
     def has(self, phrase: str) -> bool:
         return bool(self.db.execute("SELECT 1 FROM search WHERE search MATCH ? LIMIT 1", (f'"{phrase}"',)).fetchone())
 

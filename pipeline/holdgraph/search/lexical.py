@@ -11,6 +11,7 @@ from contextlib import closing, contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
+from holdgraph.search.focus import asks_when_to_destroy
 from holdgraph.search.index import Index, Passage
 from holdgraph.search.question import Subquestion, Term
 from holdgraph.search.wording import is_kept_apart, plain
@@ -75,6 +76,8 @@ def standing(passage: Passage, part: Subquestion) -> float:
 class Lexical:
     def __init__(self, index: Index, part: Subquestion) -> None:
         self._index, self._part, self._size = index, part, index.size
+        # "6 years" in a table answers "When may it be destroyed?".
+        self._period_says_when = asks_when_to_destroy(part.text)
         self._terms: list[Term] = []
         self._counts: list[int] = []
         self._expressions: list[str] = []
@@ -150,7 +153,7 @@ class Lexical:
     def _best(self, query: str) -> dict[int, float]:
         """An inventory's many like rows must not crowd out every document."""
         found = self._index.best(query, CANDIDATES)
-        if sum("record" in each.marks for each in self._index.passages(found)) > CANDIDATES // 2:
+        if self._index.count_records(found) > CANDIDATES // 2:
             found |= self._index.best(f'({query}) NOT (marks : "record")', CANDIDATES // 2)
         return found
 
@@ -195,6 +198,8 @@ class Lexical:
     def _hit(self, passage: Passage, had: list[dict[int, float]], adjacent: list[set[int]], bm25: float) -> Hit:
         part, marks, terms = self._part, passage.marks.split(), self._met(had, passage.id)
         named = all(share for term, _, share in terms if term.name and not term.light)
+        if self._period_says_when and passage.columns and "period" in marks:
+            marks.append("date")
         asked_for = all(mark in marks for mark in part.asks)
         score = _share(terms) + _BM25 * bm25
         score += _ADJACENT * sum(passage.id in each for each in adjacent) / max(len(adjacent), 1)
@@ -210,7 +215,7 @@ def _searchable(rows: Iterable[tuple[int, str, str, str]]) -> Iterator[sqlite3.C
     with closing(sqlite3.connect(":memory:")) as db:
         db.execute(
             """CREATE VIRTUAL TABLE few USING fts5(
-               body, context, about, content = '', tokenize = 'porter unicode61 remove_diacritics 2')"""
+               body, context, about, content = '', columnsize = 0, tokenize = 'porter unicode61 remove_diacritics 2')"""
         )
         db.executemany("INSERT INTO few (rowid, body, context, about) VALUES (?, ?, ?, ?)", rows)
         yield db

@@ -32,10 +32,10 @@ def _people() -> frozenset[str]:
     return frozenset(plain(word + plural) for word in word_list("people") for plural in ("", "s"))
 
 
-def lacks_person(sentence: str, part: Subquestion) -> bool:
-    """Whoever the question itself mentions is no answer to it."""
+def _lacks_person(sentence: str, part: Subquestion) -> bool:
+    """For "who" and "which firm". Whoever the question itself mentions is no answer to it."""
     asked = plain(part.text)
-    if not _WHO.match(asked):
+    if not _WHO.match(asked) and kind_word(part.text) not in _people():
         return False
     words = set(plain(sentence).split()).difference(asked.split())
     if _new_name(sentence, asked) or words & _people() or any(map(_ROLE_ENDING.search, words)):
@@ -59,7 +59,7 @@ def lacks_particular(sentence: str, part: Subquestion) -> bool:
     if kind and re.search(rf"\ban? {kind}\b", plain(sentence)) and not _new_name(sentence, asked):
         return True  # "a plumber came" does not say which
     lacking = (wanted.search(asked) and not given.search(sentence) for wanted, given in _patterns())
-    return any(lacking) or _is_uncounted(sentence, part)
+    return any(lacking) or _lacks_person(sentence, part) or _is_uncounted(sentence, part)
 
 
 def _new_name(sentence: str, asked: str) -> bool:

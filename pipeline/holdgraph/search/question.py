@@ -20,6 +20,9 @@ _PART_BREAK = re.compile(
 )
 _OWN_TOPIC = 3  # terms
 _POINTS_BACK = re.compile(r"\b(?:its?|they|them|their|this|that|these|those|there)\b", re.I)
+_BEFORE_A_CHANGE = re.compile(
+    r"\b(?:before|until|prior to) (?:\w+ ){1,4}?(?:chang|amend|revis|updat|rewrit)(?:e|ed|es|ment|ion|ten)\b", re.I
+)
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|s)$")
 _AFTER_NAMES = ("hold", "notice", "policy", "schedule", "email", "contract", "contracts")
 _SENTENCE_START = re.compile(r"(?:^|[.!:])[\W_]*$")
@@ -86,7 +89,8 @@ def read_question(text: str, index: Index) -> ParsedQuestion:
     pieces = [piece.strip() for piece in _PART_BREAK.split(text) if WORD.search(piece)]
     pieces[_MOST_PARTS - 1 :] = filter(None, [" ".join(pieces[_MOST_PARTS - 1 :])])
     for piece in pieces:
-        terms, joins = _Reader(piece, index, question).terms()
+        # "Before the policy changed" says which version is meant, and the old version cannot mention the change.
+        terms, joins = _Reader(_BEFORE_A_CHANGE.sub("previously", piece), index, question).terms()
         if question.parts:
             terms = _with_topic(piece, terms, question.parts[-1].terms)
         if terms:
@@ -114,7 +118,8 @@ def _part(text: str, terms: list[Term], joins: list[int]) -> Subquestion:
     if "money" in asks and any(term.name for term in terms):
         # A sum beside the name says what it charged, in whatever words.
         terms = [replace(term, light=True) if term.phrase in word_list("charging") else term for term in terms]
-    part = Subquestion(text, terms, asks, bool(words & word_list("negation")), bool(words & word_list("past")))
+    past = bool(words & word_list("past") or _BEFORE_A_CHANGE.search(text))
+    part = Subquestion(text, terms, asks, bool(words & word_list("negation")), past)
     for position in joins[:1]:
         runs = terms[position - 1].run, terms[position].run
         sides = [[term for term in terms if term.run != run or term.light] for run in reversed(runs)]

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from holdgraph.search.dense import Dense
 
 _MOST_WEIGHED = 3
-_MOST_NEAREST = 5
-_NEAR = 0.6  # of the best score
+_MOST_NEAREST = 6
+_NEAR = 0.5  # of the best score
 _WHOLLY = 0.8
 _STATES_IT = 0.15
 _DENSE_CANDIDATES = 50
@@ -35,8 +35,13 @@ class Searched(NamedTuple):
         return (hit for hit in on_topic if not is_of_another_kind(hit, self.part))
 
     @property
+    def is_in_doubt(self) -> bool:
+        """It has no answer, or one that lacks a word of the question."""
+        return not self.evidence or bool(self.evidence[0].lacks)
+
+    @property
     def nearest(self) -> list[Hit]:
-        """What is worth showing where there is no answer."""
+        """What is worth showing where the answer is in doubt."""
         on_topic = list(islice(filter(is_on_topic, self.hits), _MOST_NEAREST))
         return [hit for hit in on_topic if hit.score >= _NEAR * on_topic[0].score]
 

@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 from holdgraph.search.focus import focus_words, is_about_retention, kind_word, subject_words
 from holdgraph.search.lexical import Hit, Lexical, Met, coverage
-from holdgraph.search.particulars import lacks_particular, lacks_person
+from holdgraph.search.particulars import lacks_particular
 from holdgraph.search.question import Subquestion
 from holdgraph.search.wording import marks
 
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n\s*\n|\n(?=\s*[-*•] )")
+# A sentence that opens with a pronoun is read with the one before it.
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?!\s|(?:It|Its|They|Their|These)\b)|\n\s*\n|\n(?=\s*[-*•] )")
 _LONG_WORD = 10
 _SAME_KIND = 0.65  # the share of a term that a synonym in a heading has, and a broader category has not
 _ENOUGH_TERMS = 5
@@ -26,8 +27,7 @@ class Signs(NamedTuple):
 
     together: float  # the share of the question in one sentence that has the kind of answer asked for
     amount: float  # how many terms that sentence has: five can hardly meet by chance, and one can
-    lacks_particular: float  # it gives no period, day, place or count, where one is asked for
-    lacks_person: float  # it names nobody, where the question is "who"
+    lacks_particular: float  # it gives no period, day, place, count or person, where one is asked for
     lacks_focus: float  # the thing asked for is missing
     lacks_subject: float  # that sentence is about another kind of record, or only a broader one
     lacks_number: float  # another year, room or item
@@ -47,41 +47,39 @@ class Scale(NamedTuple):
 
 LEXICAL = Scale(
     Signs(
-        together=2.46,
-        amount=2.86,
-        lacks_particular=-4.37,
-        lacks_person=-2.0,
-        lacks_focus=-1.43,
-        lacks_subject=-1.04,
-        lacks_number=-1.3,
-        lacks_qualifier=-1.46,
-        lacks_specific=-1.78,
-        loosely_worded=0.61,
-        generally_worded=1.99,
-        of_retention=1.22,
-        runner_up=-0.65,
+        together=2.39,
+        amount=2.54,
+        lacks_particular=-3.97,
+        lacks_focus=-1.2,
+        lacks_subject=-0.88,
+        lacks_number=-1.12,
+        lacks_qualifier=-1.43,
+        lacks_specific=-1.79,
+        loosely_worded=0.64,
+        generally_worded=1.83,
+        of_retention=1.09,
+        runner_up=-0.38,
         similarity=0.0,
     ),
-    enough=1.80,
+    enough=0.88,
 )
 FUSED = Scale(
     Signs(
-        together=2.62,
-        amount=2.13,
-        lacks_particular=-4.41,
-        lacks_person=-2.07,
-        lacks_focus=-1.33,
-        lacks_subject=-1.4,
-        lacks_number=-1.66,
-        lacks_qualifier=-1.0,
-        lacks_specific=-1.78,
-        loosely_worded=0.71,
-        generally_worded=1.73,
-        of_retention=1.4,
-        runner_up=-0.63,
-        similarity=2.79,
+        together=2.66,
+        amount=1.7,
+        lacks_particular=-3.83,
+        lacks_focus=-1.17,
+        lacks_subject=-1.1,
+        lacks_number=-1.43,
+        lacks_qualifier=-0.95,
+        lacks_specific=-1.62,
+        loosely_worded=0.79,
+        generally_worded=1.56,
+        of_retention=1.19,
+        runner_up=-0.69,
+        similarity=3.08,
     ),
-    enough=3.08,
+    enough=2.51,
 )
 
 
@@ -109,18 +107,17 @@ def _lacks_subject(terms: Sequence[Met], part: Subquestion) -> bool:
 class _Sentence(NamedTuple):
     met: list[Met]
     lacks_particular: bool
-    lacks_person: bool
 
     @property
     def worth(self) -> float:
-        return coverage(self.met) - _BESIDE_THE_POINT * (self.lacks_particular or self.lacks_person)
+        return coverage(self.met) - _BESIDE_THE_POINT * self.lacks_particular
 
 
 def _sentences(hit: Hit, part: Subquestion, lexical: Lexical) -> Iterator[_Sentence]:
     """A row's cells are all particulars, whatever their form."""
     texts, is_prose = _telling_sentences(hit, part), hit.passage.prose and not hit.passage.columns
     for text, met in zip(texts, lexical.in_sentences(hit.passage, texts), strict=True):
-        yield _Sentence(met, is_prose and lacks_particular(text, part), is_prose and lacks_person(text, part))
+        yield _Sentence(met, is_prose and lacks_particular(text, part))
 
 
 def signs_of(hits: Sequence[Hit], part: Subquestion, lexical: Lexical) -> Iterator[Signs]:
@@ -132,7 +129,6 @@ def signs_of(hits: Sequence[Hit], part: Subquestion, lexical: Lexical) -> Iterat
             together=coverage(sentence),
             amount=min(sum(each.share for each in sentence if not each.term.light) / _ENOUGH_TERMS, 1),
             lacks_particular=float(best.lacks_particular),
-            lacks_person=float(best.lacks_person),
             lacks_focus=_most_lacking(_among(focus, hit.met)),
             lacks_subject=float(_lacks_subject(sentence, part)),
             lacks_number=_most_lacking([each for each in hit.met if each.term.phrase.isdigit()]),
