@@ -99,7 +99,8 @@ def gather_related(
 
     A reader may take one for the answer after all, so what would overturn it or is needed to read it comes too.
     """
-    near = [each for each in searched if each.nearest and each.is_in_doubt]
+    seen = {lead.passage.id for lead in taken}
+    near = [each for each in searched if each.is_in_doubt and any(hit.passage.id not in seen for hit in each.nearest)]
     why = {hit.passage.id: _shortfall(hit, each.part) for each in reversed(near) for hit in each.nearest}
     leads = [Lead(each, "related", why[each.id]) for each in in_turn([s.nearest for s in near])]
     close = [(each, [hit for hit in each.nearest if hit.score >= _CLOSE * each.nearest[0].score]) for each in near]
