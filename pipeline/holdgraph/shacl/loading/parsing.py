@@ -5,6 +5,7 @@ import hashlib
 import io
 import re
 import sys
+import threading
 import zlib
 from array import array
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
@@ -33,7 +34,7 @@ _SYNTAXES = {
     ox.RdfFormat.N3: ("n3",),
 }
 _BY_NAME = {name: syntax for syntax, names in _SYNTAXES.items() for name in names}
-_BLOCK_BYTES = 1 << 18
+_BLOCK_BYTES = 1 << 20
 _BLOCK_STATEMENTS = 4096
 _OPENING = ord("<")  # quicker to look for than bytes
 _DEEPEST_TERM = 2000
@@ -42,15 +43,29 @@ _TRIPLE_TERMS = "it has RDF 1.2 triple terms, which belong to SHACL 1.2 and are 
 
 class _Hashing(io.RawIOBase):
     def __init__(self, stream: IO[bytes]) -> None:
-        self.stream, self.digest = stream, hashlib.sha256()
+        self.stream, self._digest = stream, hashlib.sha256()
+        self._hashing: threading.Thread | None = None
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
         size = cast(io.BufferedIOBase, self.stream).readinto(buffer)
-        self.digest.update(memoryview(buffer)[:size])
+        self._finish()
+        if size < _BLOCK_BYTES // 2:
+            self._digest.update(memoryview(buffer)[:size])
+        else:  # another core can hash a large block while this one parses it
+            self._hashing = threading.Thread(target=self._digest.update, args=[bytes(memoryview(buffer)[:size])])
+            self._hashing.start()
         return size
+
+    def _finish(self) -> None:
+        if self._hashing:
+            self._hashing.join()
+
+    def hexdigest(self) -> str:
+        self._finish()
+        return self._digest.hexdigest()
 
 
 class _LineByLine:
@@ -113,7 +128,7 @@ class GraphReader:
                 self._with_oxigraph(io.BytesIO(content), syntax, base, None)
             else:
                 self._with_oxigraph(stream, syntax, base, None if syntax == ox.RdfFormat.RDF_XML else document)
-        document.sha256 = hashing.digest.hexdigest()
+        document.sha256 = hashing.hexdigest()
 
     def _read_ntriples(self, stream: IO[bytes], base: str, document: Document) -> None:
         while block := stream.read(_BLOCK_BYTES) + stream.readline():
@@ -130,7 +145,7 @@ class GraphReader:
         graph = self.graph
         first, known = len(graph), len(graph.rows)
         try:
-            *statements, rest = block.decode().split(" .\n")
+            *statements, rest = block.decode().rsplit(" .\n")  # the same as split, and quicker
             terms = graph.extend(statements)
         except ValueError:
             return False

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from itertools import accumulate, chain, compress, count, filterfalse, repeat
-from operator import ne
+from operator import itemgetter, ne
 from typing import Any, NamedTuple
 
 from holdgraph.model.reachable import reachable
@@ -112,14 +112,15 @@ class Graph:
     def from_ntriples(cls, text: str) -> "Graph":
         """From canonical N-Triples, which are trusted and not checked."""
         graph = cls()
-        graph.extend(filter(None, text.removesuffix(" .").split(" .\n")))
+        graph.extend(filter(None, text.removesuffix(" .").rsplit(" .\n")))
         return graph
 
     def extend(self, statements: Iterable[str]) -> Set[str]:
         """Add statements written `subject predicate object`. Returns the subjects and objects among them."""
         self._forget()
         seen: dict[str, str] = {}
-        shared, subjects, objects, rows = seen.setdefault, self.subjects, self.objects, self.rows
+        rows: defaultdict[str, list[int]] = defaultdict(list)  # a list takes one number faster than an array does
+        shared, subjects, objects = seen.setdefault, self.subjects, self.objects
         current: Any = None
         for row, statement in enumerate(statements, len(subjects)):
             subject, predicate, value = statement.split(" ", 2)
@@ -127,10 +128,9 @@ class Graph:
                 current = shared(subject, subject)
             subjects.append(current)
             objects.append(shared(value, value))
-            try:
-                rows[predicate].append(row)
-            except KeyError:
-                rows[predicate] = array("I", [row])
+            rows[predicate].append(row)
+        for predicate, added in rows.items():
+            self.rows.setdefault(predicate, array("I")).fromlist(added)
         return seen.keys()
 
     def lacking(self, triples: Set[Statement]) -> dict[str, set[tuple[str, str]]]:
@@ -222,7 +222,10 @@ class Graph:
 
     def columns(self, predicate: str) -> tuple[list[str], list[str]]:
         rows, subjects, objects = self.rows.get(predicate, ()), self.subjects, self.objects
-        return [subjects[row] for row in rows], [objects[row] for row in rows]
+        if len(rows) < 2:  # `itemgetter` gives a tuple only for several
+            return [subjects[row] for row in rows], [objects[row] for row in rows]
+        pick = itemgetter(*rows)
+        return list(pick(subjects)), list(pick(objects))
 
     def links(self, predicate: str, inverse: bool = False) -> Links:
         if (predicate, inverse) not in self._links:
