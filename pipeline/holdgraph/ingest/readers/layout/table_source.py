@@ -10,7 +10,8 @@ from holdgraph.ingest.readers.columns import Columns
 from holdgraph.ingest.readers.extraction import Tally
 from holdgraph.ingest.readers.layout.asides import as_parts
 from holdgraph.ingest.readers.layout.sheets import Opened
-from holdgraph.ingest.readers.tables import Table, table_batches
+from holdgraph.ingest.readers.layout.table_rows import table_batches
+from holdgraph.ingest.readers.tables import Table
 from holdgraph.language.screen import Screen
 from holdgraph.model.claims import Span
 
