@@ -21,7 +21,6 @@ from holdgraph.ledger.contents import Contents
 from holdgraph.ledger.state import State
 from holdgraph.model.claims import Role
 from holdgraph.model.errors import InputError
-from holdgraph.runtime.processes import available_cores
 from holdgraph.runtime.worker_pool import workers_kept
 
 _WORTH_A_HEAD_START = 5_000  # claims
@@ -44,7 +43,6 @@ def check(
     if defaults and not given["records"]:
         raise InputError("--default belongs to a source: name the files of records that it is for")
 
-    jobs = options.jobs or available_cores()
     ahead: Future[Readings] | None = None
 
     with workers_kept(), folder.writing() as state:
@@ -52,8 +50,8 @@ def check(
         def reading(claims: int) -> None:
             nonlocal read, ahead
             read += claims
-            if not ahead and read >= _WORTH_A_HEAD_START and jobs > 1 and not options.scheduler:
-                ahead = head_start(Contents(state), options.settings(office), options.as_of, jobs)
+            if not ahead and read >= _WORTH_A_HEAD_START and options.processes > 1 and not options.scheduler:
+                ahead = head_start(Contents(state), options.settings(office), options.as_of, options.processes)
             options.progress("Reading", read, None)
 
         clearance = Clearance(Contents(state), labels)

@@ -54,6 +54,10 @@ class Options:
     progress: Progress = lambda stage, done, total: None
     tell: Callable[[str], None] = lambda message: None
 
+    @property
+    def processes(self) -> int:
+        return self.jobs or available_cores()
+
     def settings(self, office: Settings) -> Settings:
         return checked_settings({**office.model_dump(), **self.overrides}, "an option")
 
@@ -88,7 +92,7 @@ def decide(
     if not rulebook.shardable:
         wanted = None
     total = len(record_index if wanted is None else wanted)
-    jobs = options.jobs or available_cores()
+    jobs = options.processes
     size = shard_size(total, jobs) if rulebook.shardable else len(record_index)
     shards = cut(contents, context, record_index, record_index.families(wanted), size, rulebook.reads(HG.quote))
     if last:
@@ -201,21 +205,25 @@ def _patched(
         met = last.met_by_all_but(due)
     answers = list(decide(snapshot.contents, context, rulebook, index, due, options, met_by_others=met))
     verdicts = [verdict for answer in answers for verdict in answer.verdicts()]
-    others = last.other_verdicts
+    found = [] if same_holds else other_verdicts(answers, rules, holds, complete=True)
+    findings = (it for each in (*verdicts, *found) for it in each.findings)
+    if not same_holds and any(rules[it.rule].id in ABOUT_THE_FACTS for it in findings):
+        return None  # a faulty fact may be one that every record rests on
+    (blocks, summary), about_holds = last.with_these(verdicts), run.other_verdicts
     if not same_holds:
-        found = other_verdicts(answers, rules, holds, complete=True)
-        if any(rules[it.rule].id in ABOUT_THE_FACTS for each in (*verdicts, *found) for it in each.findings):
-            return None  # a faulty fact may be one that every record rests on
-        # A review's own holds are decided with its records, and none of those holds has changed.
-        shared = set(holds.by_reach.get(WORKSPACE, ()))
-        others = [each for each in others if each.key in holds and each.key not in shared]
-        others += [each for each in found if each.key in shared or each.subject == "run"]
-        others.sort(key=lambda each: holds.places.get(each.key, len(holds)))
-    blocks, summary = last.with_these(verdicts)
-    summary.subtract(tally(last.other_verdicts, rules))
-    summary.update(tally(others, rules))
-    about_holds = snapshot.state.ledger.put(pack_verdicts(others))
+        others = _with_reviews_holds(found, last.other_verdicts, holds)
+        summary.subtract(tally(last.other_verdicts, rules))
+        summary.update(tally(others, rules))
+        about_holds = snapshot.state.ledger.put(pack_verdicts(others))
     return _Stored(blocks, about_holds, summary, True, len(index) - len(verdicts), run.placed_as or run.number)
+
+
+def _with_reviews_holds(found: Sequence[Verdict], before: Sequence[Verdict], holds: Holds) -> list[Verdict]:
+    """A review's own holds are decided with its records. None of them has changed, so their verdicts stand."""
+    shared = set(holds.by_reach.get(WORKSPACE, ()))
+    verdicts = [each for each in before if each.key in holds and each.key not in shared]
+    verdicts += [each for each in found if each.key in shared or each.subject == "run"]
+    return sorted(verdicts, key=lambda each: holds.places.get(each.key, len(holds)))
 
 
 def _stored(

@@ -13,7 +13,7 @@ from holdgraph.language.words import queue_status
 from holdgraph.ledger.decisions import ReviewOutcome
 from holdgraph.ledger.entries import Run, SourceVersion
 from holdgraph.model import rule_ids
-from holdgraph.model.claims import EXTRA, Claim
+from holdgraph.model.claims import Claim
 from holdgraph.model.dates import LATEST, PartialDate, iso_day
 from holdgraph.model.remedies import Remedy, compose, parts_of, remedy_of
 from holdgraph.model.verdicts import Finding, HoldId, Rule, Verdict, needs_review
@@ -117,7 +117,7 @@ class Renderer:
             f"sha256:{version.sha256}",
             claim.line,
             self.view.is_stale(self.run, verdict),
-            extra_values(values) if _has_extras(tuple(claim.names)) else {},
+            extra_values(values),
             verdict.action,
         )
 
@@ -145,7 +145,7 @@ class Renderer:
         rule, evidence = self.rules[number], [each for _, quoted in cited for each in quoted]
         first = evidence[0] if evidence else None
         source, version, line = (first.source, first.source_version, first.line) if first else (None, None, None)
-        ids = [self._holds[stable_id].id for stable_id in holds[:FIRST_FEW]] if holds else []
+        ids = [self._holds[stable_id].id for stable_id in holds[:FIRST_FEW]]
         return Result(
             name, rule.id, rule.severity, reason, source, version, line, evidence, ids, count, remedy_of(reason)
         )
@@ -192,11 +192,6 @@ class Renderer:
         last = decision.until if decision.type == "retain" else LATEST
         until = "until that is revoked" if last == LATEST else f"through {iso_day(last)}"
         return f"{decision.by} decided to keep it {until}: {decision.reason.rstrip('.')}."
-
-
-@lru_cache(256)
-def _has_extras(names: tuple[str, ...]) -> bool:
-    return any(name[0] == EXTRA for name in names)
 
 
 @lru_cache(65_536)

@@ -63,9 +63,8 @@ class ChangedHolds:
                 then, now = mark_then(names, claim, member), mark_now(names, claim, member)
                 alike = gist(now), then.listed
                 if (reached := differs.get(alike)) is None:
-                    reached = differs[alike] = _met(self._then, self._reach_then, then) != _met(
-                        self._now, self._reach_now, now
-                    )
+                    before = _met(self._then, self._reach_then, then)
+                    reached = differs[alike] = before != _met(self._now, self._reach_now, now)
                 if reached:
                     found.add(member.key)
         return found
